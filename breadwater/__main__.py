@@ -1,0 +1,3 @@
+from breadwater.cli import main
+
+main(prog_name="breadwater")
