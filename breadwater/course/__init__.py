@@ -1,0 +1,1 @@
+"""From a solution notebook to practice pages, assignments and a gradebook."""

@@ -1,0 +1,185 @@
+"""Read a solution notebook into exercises. docs/exercises.md describes the format."""
+
+import copy
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from pathlib import Path
+
+from markdown_it import MarkdownIt
+from nbformat import NotebookNode
+from nbformat.v4 import new_markdown_cell
+
+from breadwater.book import find_book, has_tag, read_notebook
+from breadwater.errors import UserError
+
+Cells = list[NotebookNode]
+
+SECTIONS = ("Explain", "Hint 1", "Hint 2", "Solution", "Model answer", "Marking", "Second method")
+_FACTS = re.compile(
+    r"^`(?P<slug>[a-z][a-z0-9_]*)` *[·,] *(?P<level>warm-up|practice|challenge)"
+    r" *[·,] *(?P<minutes>\d+) minutes? *[·,] *(?P<points>[1-9]\d*) points? *$",
+    re.MULTILINE,
+)
+_HEADER = "a ## heading over a line like: `my_name` · practice · 10 minutes · 2 points"
+_SECTION = re.compile(r"### +(?P<name>.*?)(?: +\((?P<points>\d+) points?\))? *(?:\n|$)")
+_GIVENS = re.compile(r"^@exercise\b", re.MULTILINE)
+_RESERVED = ("workbook", "exercise", "student_id", "student", "file", "status", "total", "notes")
+
+
+@dataclass(frozen=True)
+class Exercise:
+    """One exercise: its facts, its statement and its cells by section heading."""
+
+    slug: str
+    title: str
+    level: str
+    minutes: int
+    points: int
+    written_points: int
+    statement: Cells
+    sections: dict[str, Cells]
+
+    @property
+    def checked(self) -> bool:
+        return "Marking" in self.sections
+
+    @property
+    def working(self) -> Cells:
+        """The solution's code as far as the answer, which has to run for any givens."""
+        cells = repeatable(self.sections["Solution"])
+        answers = [i for i, cell in enumerate(cells) if f"{self.slug}.answer(" in cell.source]
+        return cells[: answers[-1] + 1] if answers else []
+
+    def text(self, section: str) -> str:
+        cells = self.sections.get(section, [])
+        return "\n\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
+
+
+def is_givens(cell: NotebookNode) -> bool:
+    return cell.cell_type == "code" and bool(_GIVENS.search(cell.source))
+
+
+def repeatable(cells: Cells) -> Cells:
+    """The code cells that run again for each variant."""
+    code = [cell for cell in cells if cell.cell_type == "code"]
+    return [cell for cell in code if not cell.source.lower().startswith("# runs once")]
+
+
+def read(notebook: NotebookNode) -> list[NotebookNode | Exercise]:
+    """The notebook in order: its exercises, and the cells that belong to none."""
+    blocks: list[Cells] = [[]]
+    for cell in _split_at_headings(copy.deepcopy(notebook.cells)):
+        if cell.cell_type == "markdown" and cell.source.startswith("## "):
+            blocks.append([])
+        blocks[-1].append(cell)
+    items: list[NotebookNode | Exercise] = []
+    for block in filter(None, blocks):
+        if block[0].source.startswith("## ") and (facts := _FACTS.search(block[0].source)):
+            items.append(_exercise(block, facts))
+        elif any(is_givens(cell) or _section_name(cell) in SECTIONS for cell in block):
+            # Passing these cells through as ordinary text would hand out a solution.
+            raise UserError(
+                f"{block[0].source.splitlines()[0]!r} looks like an exercise, "
+                f"but does not start with {_HEADER}"
+            )
+        else:
+            items.extend(block)
+    return items
+
+
+def _split_at_headings(cells: Cells) -> Iterator[NotebookNode]:
+    for cell in cells:
+        if not cell.source.strip():
+            continue
+        if cell.cell_type != "markdown":
+            yield cell
+            continue
+        lines = cell.source.split("\n")
+        tokens = MarkdownIt().parse(cell.source)
+        starts = {t.map[0] for t in tokens if t.map and t.markup in ("##", "###")}
+        for start, end in pairwise(sorted({0, len(lines)} | starts)):
+            if text := "\n".join(lines[start:end]).strip():
+                yield new_markdown_cell(text, metadata=cell.metadata)
+
+
+def _section_name(cell: NotebookNode) -> str | None:
+    heading = _SECTION.match(cell.source) if cell.cell_type == "markdown" else None
+    return heading["name"].capitalize() if heading else None
+
+
+def _exercise(block: Cells, facts: re.Match[str]) -> Exercise:
+    slug, points = facts["slug"], int(facts["points"])
+    statement: Cells = []
+    sections: dict[str, Cells] = {}
+    current, written_points = statement, 0
+    for cell in block:
+        name = _section_name(cell)
+        if name is not None and (heading := _SECTION.match(cell.source)):
+            if name not in SECTIONS or name in sections:
+                raise UserError(
+                    f"Exercise {slug}: unexpected heading '### {heading['name']}'. "
+                    f"Use each of these at most once: {', '.join(SECTIONS)}."
+                )
+            if name == "Explain":
+                written_points = int(heading["points"] or points)
+            current = sections[name] = []
+            cell.source = cell.source[heading.end() :].strip()
+        if cell.source:
+            current.append(cell)
+    title = block[0].source.splitlines()[0].removeprefix("## ").strip()
+    exercise = Exercise(
+        slug, title, facts["level"], int(facts["minutes"]), points, written_points,
+        statement, sections,
+    )  # fmt: skip
+    if fault := _fault(exercise):
+        raise UserError(f"Exercise {slug}: {fault}.")
+    return exercise
+
+
+def _fault(exercise: Exercise) -> str | None:
+    slug, sections = exercise.slug, exercise.sections
+    givens = [cell.source for cell in exercise.statement if is_givens(cell)]
+    needed = ["Solution"]
+    if givens:
+        needed.append("Marking")
+    if "Explain" in sections or not givens:
+        needed += ["Explain", "Model answer"]
+    if missing := [name for name in needed if not sections.get(name)]:
+        return f"it needs a '### {missing[0]}' section"
+    if slug in _RESERVED:
+        return "that name is taken by the workbook or the gradebook; choose another"
+    if not exercise.checked:
+        unmarked = exercise.written_points != exercise.points
+        return "it has no Marking, so Explain must carry all its points" if unmarked else None
+    if len(givens) != 1 or f"def {slug}(" not in givens[0]:
+        return f"its statement needs one cell with '@exercise' above 'def {slug}(rng):'"
+    if not exercise.working:
+        return f"its Solution must call {slug}.answer(...), in a cell not marked '# Runs once'"
+    if exercise.written_points >= exercise.points:
+        return "say how many of its points are written, as in '### Explain (1 point)'"
+    return None
+
+
+def select(paths: Sequence[Path], slugs: list[str]) -> list[tuple[str, Cells, list[Exercise]]]:
+    """The name, shared code and chosen exercises of each notebook that has any.
+
+    No paths means the book's notebooks, and no slugs means every exercise.
+    """
+    contents = [(path.name, read(read_notebook(path))) for path in paths or find_book().notebooks]
+    known = [item.slug for _, items in contents for item in items if isinstance(item, Exercise)]
+    if not known:
+        raise UserError(f"There is no exercise here. Each starts with {_HEADER}")
+    if twice := [slug for slug in known if known.count(slug) > 1]:
+        raise UserError(f"Two exercises are called {twice[0]}. Rename one.")
+    if unknown := [slug for slug in slugs if slug not in known]:
+        raise UserError(f"There is no exercise {unknown[0]}. Choose from: {', '.join(known)}.")
+    selected = []
+    for name, items in contents:
+        loose = [item for item in items if not isinstance(item, Exercise)]
+        shared = [cell for cell in loose if cell.cell_type == "code" and not has_tag(cell, "setup")]
+        exercises = [e for e in items if isinstance(e, Exercise) and e.slug in (slugs or known)]
+        if exercises:
+            selected.append((name, shared, exercises))
+    return selected
