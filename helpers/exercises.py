@@ -19,8 +19,8 @@ Data = dict[str, Any]  # whatever JSON can hold
 
 
 def clean_id(student: object) -> str:
-    """An ID without the case and spaces that people type differently."""
-    return "".join(str(student).split()).lower()
+    """An ID without the case, spaces and invisible characters that vary with typing."""
+    return "".join(filter(str.isprintable, str(student))).replace(" ", "").lower()
 
 
 def pick(assignment: str, name: str, student: str, choices: int) -> int:

@@ -10,10 +10,10 @@ from nbformat import NotebookNode, from_dict
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from breadwater.course.source import Cells, Exercise, is_givens
+from breadwater.course.submission import WRITTEN_MARKER, WRITTEN_PLACEHOLDER
 from helpers.exercises import Data
 
-WRITTEN_MARKER = "**Written answer: {slug}**"
-WRITTEN_PLACEHOLDER = "*Double-click and write here. Keep the line above.*"
+_NOT_RUN: Data = {"outputs": [], "execution_count": None}
 
 
 def pack(contents: Data) -> str:
@@ -74,6 +74,10 @@ def hints(exercise: Exercise, count: int = 2) -> Cells:
     return [fold(name, exercise.text(name)) for name in names if exercise.text(name)]
 
 
+def closing() -> Cells:
+    return [new_markdown_cell("## What is left to do"), new_code_cell("workbook.report()")]
+
+
 def notebook(cells: Cells, metadata: Data, *, outputs: bool = False) -> NotebookNode:
     """A notebook of copies of the cells, with IDs that are the same on every run."""
     copies = []
@@ -81,6 +85,3 @@ def notebook(cells: Cells, metadata: Data, *, outputs: bool = False) -> Notebook
         cleared = {} if outputs or cell.cell_type != "code" else _NOT_RUN
         copies.append({**cell, **cleared, "id": f"cell-{position}"})
     return new_notebook(cells=from_dict(copies), metadata=from_dict(metadata))
-
-
-_NOT_RUN: Data = {"outputs": [], "execution_count": None}

@@ -44,10 +44,72 @@ def check(notebooks: tuple[Path, ...], only: list[str]) -> None:
 
 
 @click.command()
-def assign() -> None:
-    """Write OUT/student/ to hand out and OUT/instructor/ to keep."""
+@click.argument("out", type=click.Path(file_okay=False, path_type=Path))
+@_chooses_exercises
+@click.option("--name", help="The assignment's title and file name. Default: OUT's name.")
+@click.option(
+    "--hints", type=click.IntRange(0, 2), default=1, show_default=True,
+    help="How many of each exercise's two hints to hand out.",
+)  # fmt: skip
+@click.option("--nbgrader", is_flag=True, help="Also write the assignment as nbgrader source.")
+def assign(
+    out: Path,
+    notebooks: tuple[Path, ...],
+    only: list[str],
+    name: str | None,
+    hints: int,
+    nbgrader: bool,
+) -> None:
+    """Write OUT/student/ to hand out and OUT/instructor/ to keep.
+
+    The class shares one notebook, in which each student's ID selects their own numbers.
+    An exercise's name is under its title in the book.
+
+    \b
+    Example:
+      breadwater assign quiz1 --from my_exercises.ipynb --hints 0
+    """
+    from breadwater.course import assignment
+
+    key = assignment.assign(out, notebooks, only, name, hints, nbgrader)
+    points = sum(key.columns.values())
+    click.echo(f"{key.assignment}: exercises {len(key.questions)}, points {points}")
+    click.echo(f"Hand out the notebook in {out / 'student'}.")
+    click.echo(f"Keep {out / 'instructor'} private and safe: grading needs its key.")
 
 
 @click.command()
-def grade() -> None:
-    """Grade a folder or zip of submitted notebooks, without running them."""
+@click.argument("assignment", type=click.Path(exists=True, path_type=Path))
+@click.argument("submissions", type=click.Path(exists=True, path_type=Path))
+@click.option(
+    "--out", type=click.Path(dir_okay=False, path_type=Path), default="grades.csv",
+    show_default=True, help="The gradebook. Feedback and reports go in a folder beside it.",
+)  # fmt: skip
+@click.option(
+    "--marks", type=click.Path(dir_okay=False, path_type=Path),
+    help="Your marks and corrections: started if absent, and never overwritten. "
+    "Default: ASSIGNMENT/instructor/marks.csv.",
+)  # fmt: skip
+@click.option("--roster", type=FILE, help="A class list as CSV, to show who is missing or unknown.")
+@click.option("--roster-column", metavar="HEADING", help="The roster's column of IDs, if in doubt.")
+def grade(
+    assignment: Path,
+    submissions: Path,
+    out: Path,
+    marks: Path | None,
+    roster: Path | None,
+    roster_column: str | None,
+) -> None:
+    """Grade a folder or zip of notebooks, without running them.
+
+    ASSIGNMENT is the folder that `breadwater assign` wrote. Run this again whenever you have
+    entered marks or late work has come in. The limits are 20 MB a notebook, and 20,000 files
+    or 10 GB in all.
+
+    \b
+    Example:
+      breadwater grade week2 submissions.zip --out grades.csv --roster class.csv
+    """
+    from breadwater.course import grading
+
+    grading.grade(assignment, submissions, out, marks, roster, roster_column)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell
 
 from breadwater.course import cells
@@ -63,7 +64,7 @@ def draw_pools(
     return pools
 
 
-def _driver_cell(exercise: Exercise, confirm: bool) -> Data:
+def _driver_cell(exercise: Exercise, confirm: bool) -> NotebookNode:
     solving = [*exercise.statement, *exercise.working, *exercise.sections["Marking"]]
     confirming = exercise.sections.get("Second method", []) if confirm else []
     code = ["\n".join(cell.source for cell in repeatable(run)) for run in (solving, confirming)]

@@ -25,7 +25,10 @@ _FACTS = re.compile(
 _HEADER = "a ## heading over a line like: `my_name` · practice · 10 minutes · 2 points"
 _SECTION = re.compile(r"### +(?P<name>.*?)(?: +\((?P<points>\d+) points?\))? *(?:\n|$)")
 _GIVENS = re.compile(r"^@exercise\b", re.MULTILINE)
-_RESERVED = ("workbook", "exercise", "student_id", "student", "file", "status", "total", "notes")
+_RESERVED = (
+    *("workbook", "exercise", "student_id"),
+    *("student", "name", "file", "total", "unmarked", "status", "notes"),
+)
 
 
 @dataclass(frozen=True)
@@ -59,6 +62,10 @@ class Exercise:
 
 def is_givens(cell: NotebookNode) -> bool:
     return cell.cell_type == "code" and bool(_GIVENS.search(cell.source))
+
+
+def is_exercise_notebook(notebook: NotebookNode) -> bool:
+    return any(is_givens(cell) or _FACTS.search(cell.source) for cell in notebook.cells)
 
 
 def repeatable(cells: Cells) -> Cells:
@@ -162,12 +169,13 @@ def _fault(exercise: Exercise) -> str | None:
     return None
 
 
-def select(paths: Sequence[Path], slugs: list[str]) -> list[tuple[str, Cells, list[Exercise]]]:
+def select(paths: Sequence[Path], slugs: Sequence[str]) -> list[tuple[str, Cells, list[Exercise]]]:
     """The name, shared code and chosen exercises of each notebook that has any.
 
     No paths means the book's notebooks, and no slugs means every exercise.
     """
-    contents = [(path.name, read(read_notebook(path))) for path in paths or find_book().notebooks]
+    notebooks = [(path.name, read_notebook(path)) for path in paths or find_book().notebooks]
+    contents = [(name, read(nb)) for name, nb in notebooks if paths or is_exercise_notebook(nb)]
     known = [item.slug for _, items in contents for item in items if isinstance(item, Exercise)]
     if not known:
         raise UserError(f"There is no exercise here. Each starts with {_HEADER}")

@@ -1,16 +1,14 @@
 """The public faces of a solution notebook: its page on the site and its practice notebook."""
 
 from nbformat import NotebookNode
-from nbformat.v4 import new_code_cell, new_markdown_cell
+from nbformat.v4 import new_markdown_cell
 
 from breadwater.course import cells, source
-from breadwater.course.source import Cells, Exercise
+from breadwater.course.source import Cells, Exercise, is_exercise_notebook
 from breadwater.errors import UserError
 from helpers.exercises import Data
 
-
-def is_exercise_notebook(notebook: NotebookNode) -> bool:
-    return any(isinstance(item, Exercise) for item in source.read(notebook))
+__all__ = ["is_exercise_notebook", "page", "practice"]
 
 
 def page(executed: NotebookNode, solutions: bool) -> NotebookNode:
@@ -46,8 +44,7 @@ def practice(executed: NotebookNode, solutions: bool) -> NotebookNode:
         shown += [*cells.written(item), *cells.hints(item)]
         if solutions:
             shown.append(cells.fold("Solution", "\n\n".join(map(_as_text, _solution(item)))))
-    shown += [new_markdown_cell("## What is left to do"), new_code_cell("workbook.report()")]
-    return cells.notebook(shown, executed.metadata)
+    return cells.notebook([*shown, *cells.closing()], executed.metadata)
 
 
 def _example(exercise: Exercise) -> Data:

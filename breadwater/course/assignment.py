@@ -1,0 +1,101 @@
+"""Make an assignment's folder from solution notebooks."""
+
+import json
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+from nbformat import NotebookNode
+
+from breadwater.book import find_book, notebook_bytes
+from breadwater.course import handout, nbgrader_source, source
+from breadwater.course.key import KEY_FILE, Key, Question, digest, read_key
+from breadwater.course.pool import NEIGHBOUR_LIMIT, Pool, draw_pools
+from breadwater.course.scores import check_answers
+from breadwater.course.source import Exercise
+from breadwater.course.submission import read_submission
+from breadwater.errors import UserError
+from breadwater.execute import execute
+from breadwater.folder import check_folder, write_folder
+from breadwater.repository import find_repository
+from breadwater.standalone import standalone
+
+
+def assign(
+    out: Path,
+    notebooks: Sequence[Path] = (),
+    only: Sequence[str] = (),
+    name: str | None = None,
+    hints: int = 1,
+    nbgrader: bool = False,
+) -> Key:
+    name = re.sub(r"[^\w-]+", "_", name or out.resolve().name)
+    student_file, key_file = f"student/{name}.ipynb", f"instructor/{KEY_FILE}"
+    solved_file = f"instructor/{name}_solved.ipynb"
+    check_folder(out, dict.fromkeys([student_file, key_file, solved_file]), "assign")
+
+    contents: list[NotebookNode | Exercise] = []
+    questions = []
+    for notebook_name, shared, exercises in source.select(notebooks, only):
+        pools = draw_pools(shared, exercises, notebook_name)
+        contents += [*shared, *exercises]
+        questions += [_question(exercise, pools.get(exercise.slug)) for exercise in exercises]
+
+    # The code names the data that students get, so another set of data cannot pass for this one.
+    data = [(q.slug, q.parts, [variant["givens"] for variant in q.variants]) for q in questions]
+    code = f"{name}-{digest(json.dumps(data))}"
+    if (out / key_file).exists() and read_key(out / key_file).assignment != code:
+        raise UserError(
+            f"{out} holds a different assignment, whose key you may still need. "
+            "Nothing was written. Choose another folder, or delete this one."
+        )
+
+    book = find_book()
+    repository = find_repository(book)
+
+    def version(answering: handout.Answering, *details: str) -> NotebookNode:
+        notebook = handout.handout(code, contents, questions, hints, answering, *details)
+        return standalone(notebook, book, repository.site_url if repository else None)
+
+    blank = version(handout.blank)
+    texts = [cell.source for cell in blank.cells if cell.cell_type == "markdown"]
+    key = Key(code, questions, sorted(map(digest, texts)))
+    solved = execute(version(handout.solved, handout.SOLVER_ID), "the solved copy")
+    files = {
+        student_file: notebook_bytes(blank),
+        solved_file: notebook_bytes(solved),
+        key_file: key.to_bytes(),
+    }
+    _require_full_marks(key, files[solved_file])
+    if nbgrader:
+        exported = version(nbgrader_source.answering, "", nbgrader_source.INSTRUCTIONS)
+        files[f"instructor/nbgrader/source/{name}/{name}.ipynb"] = notebook_bytes(exported)
+    write_folder(out, files, "assign")
+    return key
+
+
+def _question(exercise: Exercise, pool: Pool | None) -> Question:
+    if pool and (rate := pool.neighbour_rate()) >= NEIGHBOUR_LIMIT:
+        warning = f"on {exercise.slug}, a neighbour's answer passes {rate:.0%} of the time."
+        click.echo(f"Warning: {warning}", err=True)
+    return Question(
+        slug=exercise.slug,
+        title=exercise.title,
+        auto_points=exercise.points - exercise.written_points,
+        written_points=exercise.written_points,
+        prompt=exercise.text("Explain"),
+        model_answer=exercise.text("Model answer"),
+        parts=pool.parts if pool else [],
+        variants=pool.variants if pool else [],
+    )
+
+
+def _require_full_marks(key: Key, solved: bytes) -> None:
+    submission = read_submission("solved", solved, key)
+    for question in key.questions:
+        if not all(part.right for part in check_answers(key, question, submission)):
+            raise UserError(
+                f"Exercise {question.slug}: its solution, run as a student would run it, does not "
+                "match its key. It may depend on random draws, or on the @exercise cell's code."
+            )

@@ -1,0 +1,177 @@
+"""Combine submissions, the instructor's marks and the roster into one row a student."""
+
+import difflib
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from breadwater.course.key import Key
+from breadwater.course.marks import IGNORE, Correction, Mark, Marks
+from breadwater.course.scores import Part, Written, check_answers, written_answer
+from breadwater.course.submission import Status, Submission
+from breadwater.errors import UserError
+
+
+@dataclass
+class Row:
+    """Points, parts, written answers and marks are keyed by gradebook column."""
+
+    student: str
+    file: str
+    status: Status
+    notes: list[str]
+    name: str = ""
+    points: dict[str, float] = field(default_factory=dict)  # absent when not known
+    parts: dict[str, list[Part]] = field(default_factory=dict)
+    written: dict[str, Written] = field(default_factory=dict)
+    marks: dict[str, Mark] = field(default_factory=dict)
+
+    @property
+    def total(self) -> float | None:
+        return sum(self.points.values()) if self.points else None
+
+    @property
+    def to_mark(self) -> list[str]:
+        return [column for column in self.written if column not in self.points]
+
+
+def make_gradebook(
+    key: Key, submissions: list[Submission], marks: Marks, roster: dict[str, str]
+) -> tuple[list[Row], list[str]]:
+    """The rows, and a warning for each line of the marks file that matched nothing."""
+    warnings: list[str] = []
+    by_student: dict[str, list[Submission]] = {student: [] for student in roster}
+    nameless = []
+    for submission in _corrected(submissions, marks.corrections, roster, warnings):
+        if submission.student:
+            by_student.setdefault(submission.student, []).append(submission)
+        else:
+            nameless.append(_row(key, "", [submission], []))
+
+    marks_of = defaultdict(list)
+    spellings = _spellings(set(by_student))
+    for mark in marks.marks:
+        if mark.student in spellings:
+            marks_of[spellings[mark.student]].append(mark)
+        elif mark.points is not None:
+            warnings.append(f"Marks, line {mark.line}: no submission has the ID {mark.student}.")
+
+    rows = [_row(key, s, by_student[s], marks_of[s]) for s in sorted(by_student)]
+    if roster:
+        _compare_with_roster(rows, roster)
+    return rows + nameless, warnings
+
+
+def _spellings(students: set[str]) -> dict[str, str]:
+    """Each ID under its own spelling and, if unambiguous, without the zeros spreadsheets drop."""
+    shortened = defaultdict(list)
+    for student in filter(str.isdigit, students):
+        shortened[student.lstrip("0")].append(student)
+    unambiguous = {short: full[0] for short, full in shortened.items() if len(full) == 1}
+    return unambiguous | {student: student for student in students}
+
+
+def _corrected(
+    submissions: list[Submission],
+    corrections: list[Correction],
+    roster: dict[str, str],
+    warnings: list[str],
+) -> list[Submission]:
+    """A correction says whose a file is, and that it is the one of theirs that counts."""
+    owners: dict[str, str] = {}
+    spellings = _spellings(set(roster) or {submission.student for submission in submissions})
+    for line, student, file in corrections:
+        files = [s.file for s in submissions if s.file == file]
+        files = files or [s.file for s in submissions if s.file.endswith(f"/{file}")]
+        student = spellings.get(student, student)
+        if not files:
+            warnings.append(f"Marks, line {line}: there is no file {file}.")
+        elif len(files) > 1:
+            raise UserError(f"Marks, line {line}: {file} could be {files[0]} or {files[1]}.")
+        elif owners.setdefault(files[0], student) != student:
+            raise UserError(f"Marks, line {line}: {file} is already given to {owners[files[0]]}.")
+
+    chosen = {owners[s.file]: s for s in submissions if s.file in owners}
+    kept = []
+    for submission in submissions:
+        owner = owners.get(submission.file)
+        if owner is None and submission.student in chosen:
+            chosen[submission.student].notes.append(f"Counted in place of {submission.file}.")
+        elif owner != IGNORE:
+            if owner and submission.status in (Status.MISSING_ID, Status.ID_CHANGED):
+                submission.status = None
+            submission.student = owner or submission.student
+            kept.append(submission)
+    return kept
+
+
+def _row(key: Key, student: str, submissions: list[Submission], marks: list[Mark]) -> Row:
+    files = " | ".join(submission.file for submission in submissions)
+    if not submissions:
+        row = Row(student, files, Status.NOT_SUBMITTED, [])
+    elif len(submissions) > 1:
+        row = Row(student, files, Status.DUPLICATE_ID, [_outline(s) for s in submissions])
+    else:
+        row = _scored(key, submissions[0])
+    for mark in marks:
+        _apply(mark, row)
+    if row.status is Status.GRADED and row.to_mark:
+        row.status = Status.TO_MARK
+    return row
+
+
+def _outline(submission: Submission) -> str:
+    if submission.status:
+        return f"{submission.file}: {submission.status}."
+    return f"{submission.file}: last run {submission.records[-1].time:%Y-%m-%d %H:%M} UTC."
+
+
+def _scored(key: Key, submission: Submission) -> Row:
+    status = submission.status or Status.GRADED
+    row = Row(submission.student, submission.file, status, list(submission.notes))
+    if status is not Status.GRADED:
+        return row
+    for question in key.questions:
+        if question.auto_points:
+            parts = row.parts[question.auto_column] = check_answers(key, question, submission)
+            if question.slug not in submission.unrecorded:
+                share = sum(part.right for part in parts) / len(parts)
+                row.points[question.auto_column] = round(question.auto_points * share, 2)
+        if question.written_points:
+            written = row.written[question.written_column] = written_answer(question, submission)
+            if written.blank:
+                row.points[question.written_column] = 0
+    if submission.unrecorded:
+        row.status = Status.PARTLY_RUN
+        row.notes.append(f"Typed but not recorded: {', '.join(submission.unrecorded)}.")
+    return row
+
+
+def _apply(mark: Mark, row: Row) -> None:
+    written = row.written.get(mark.column)
+    if mark.version and (written is None or written.version != mark.version):
+        if written and mark.points is not None:
+            row.notes.append(f"Marks, line {mark.line}, is for other text in {mark.column}.")
+        return
+    earlier = row.marks.get(mark.column)
+    if earlier and earlier.points is not None:
+        if mark.points not in (None, earlier.points):
+            raise UserError(
+                f"Marks, lines {earlier.line} and {mark.line}, give {row.student} "
+                f"different points for {mark.column}. Keep one."
+            )
+        return
+    row.marks[mark.column] = mark
+    if mark.points is not None:
+        row.points[mark.column] = mark.points
+
+
+def _compare_with_roster(rows: list[Row], roster: dict[str, str]) -> None:
+    absent = [row.student for row in rows if row.status is Status.NOT_SUBMITTED]
+    for row in rows:
+        row.name = roster.get(row.student, "")
+        if row.student not in roster:
+            if row.status in (Status.GRADED, Status.TO_MARK):
+                row.status = Status.NOT_ON_ROSTER
+            close = [s for s in absent if s.lstrip("0") == row.student.lstrip("0")]
+            close = close or difflib.get_close_matches(row.student, absent[:200], 1, 0.75)
+            row.notes.append("Not on the roster." + (f" Is it {close[0]}?" if close else ""))

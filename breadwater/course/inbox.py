@@ -1,0 +1,97 @@
+"""Read the files that students handed in, from a folder or a zip. Nothing is unpacked to disk."""
+
+import lzma
+import zipfile
+import zlib
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from functools import partial
+from pathlib import Path, PurePosixPath
+from typing import IO, NamedTuple
+
+from tqdm import tqdm
+
+from breadwater.course.key import Key
+from breadwater.course.submission import Status, Submission, read_submission
+from breadwater.errors import UserError
+
+MAX_FILE_BYTES = 20_000_000
+MAX_TOTAL_BYTES = 10_000_000_000
+MAX_FILES = 20_000
+# Receipts and indexes that an LMS or a file manager puts beside the submissions.
+CLUTTER = (".txt", ".csv", ".ini", ".db", "index.html")
+UNREADABLE = (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error, lzma.LZMAError)
+
+
+class Entry(NamedTuple):
+    name: str
+    size: int
+    open: Callable[[], IO[bytes]]
+
+
+def read_inbox(path: Path, key: Key) -> tuple[list[Submission], list[str]]:
+    """The submissions under `path`, and the names of the other files there."""
+    submissions, skipped = [], []
+    seen: Counter[str] = Counter()
+    with ExitStack() as stack:
+        entries = _within_limits(path, _entries(path, stack))
+        for entry in tqdm(entries, unit="file", leave=False, disable=None):
+            seen[entry.name] += 1  # A zip can hold one name twice.
+            name = entry.name + (f" ({seen[entry.name]})" if seen[entry.name] > 1 else "")
+            submission = _read(entry._replace(name=name), key)
+            if submission.status is Status.NOT_A_NOTEBOOK and name.lower().endswith(CLUTTER):
+                skipped.append(name)
+            else:
+                submissions.append(submission)
+    if not submissions:
+        raise UserError(f"There are no submissions in {path}.")
+    return submissions, skipped
+
+
+def _entries(path: Path, stack: ExitStack) -> Iterator[Entry]:
+    if path.is_dir() or path.suffix.lower() == ".ipynb":
+        root, files = (path, path.rglob("*")) if path.is_dir() else (path.parent, [path])
+        for file in filter(Path.is_file, files):
+            name = file.relative_to(root).as_posix()
+            yield Entry(name, file.stat().st_size, partial(_open, file))
+        return
+    try:
+        archive = stack.enter_context(zipfile.ZipFile(path))
+    except (*UNREADABLE, ValueError) as error:
+        raise UserError(f"{path} is not a folder, a notebook or a readable zip: {error}") from error
+    for info in archive.infolist():
+        if not info.is_dir():
+            name = info.filename.replace("\\", "/")
+            yield Entry(name, info.file_size, partial(archive.open, info))
+
+
+def _open(file: Path) -> IO[bytes]:
+    return file.open("rb")
+
+
+def _within_limits(path: Path, entries: Iterator[Entry]) -> list[Entry]:
+    kept, total = [], 0
+    for count, entry in enumerate(entries, 1):
+        total += entry.size if entry.size <= MAX_FILE_BYTES else 0
+        if count > MAX_FILES or total > MAX_TOTAL_BYTES:
+            raise UserError(
+                f"{path} is over the limit of {MAX_FILES:,} files or "
+                f"{MAX_TOTAL_BYTES / 1e9:g} GB. Grade it in parts."
+            )
+        parts = PurePosixPath(entry.name).parts
+        if not {"__MACOSX", ".ipynb_checkpoints", ".git", ".DS_Store"}.intersection(parts):
+            kept.append(entry)
+    return sorted(kept, key=lambda entry: entry.name)
+
+
+def _read(entry: Entry, key: Key) -> Submission:
+    if entry.size > MAX_FILE_BYTES:
+        note = f"{entry.size / 1e6:.1f} MB is over the limit of {MAX_FILE_BYTES / 1e6:g} MB."
+        return Submission(entry.name, Status.OVERSIZED, [note])
+    try:
+        with entry.open() as file:
+            content = file.read(MAX_FILE_BYTES)  # A zip may understate the size.
+    except (*UNREADABLE, ValueError) as error:
+        return Submission(entry.name, Status.CORRUPT, [f"It cannot be read: {error}."])
+    return read_submission(entry.name, content, key)

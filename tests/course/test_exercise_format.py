@@ -1,0 +1,107 @@
+"""Reading a solution notebook, checking it, and the public views of it."""
+
+import json
+
+import nbformat
+import pytest
+from classroom import (
+    EXAMPLE,
+    TINY,
+    cell_with,
+    invoke,
+    load,
+    printed,
+    run,
+    save,
+    solution_notebook,
+)
+
+from breadwater.course import commands, source, views
+from breadwater.errors import UserError
+from breadwater.execute import execute
+
+SOLUTION_TEXT = ["stats.beta(1 +", "Each sprout adds", "pulls the mean", "0.46667", "commutes"]
+
+
+@pytest.fixture(scope="module")
+def executed(tiny):
+    return execute(load(tiny))
+
+
+def test_the_facts_are_read(tiny):
+    [(_, shared, exercises)] = source.select([tiny], [])
+    assert len(shared) == 1
+    assert [(e.slug, e.level, e.minutes, e.points, e.written_points) for e in exercises] == [
+        ("germination", "warm-up", 10, 3, 1),
+        ("loaves", "practice", 5, 2, 0),
+        ("order", "challenge", 5, 2, 2),
+    ]
+    assert [cell.source[:14] for cell in exercises[1].working] == ["average_weight"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("· warm-up ·", "· easy ·", "looks like an exercise"),
+        ("## Will the seeds", "Will the seeds", "looks like an exercise"),
+        ("### Solution\n\nEach", "### Solutoin\n\nEach", "unexpected heading '### Solutoin'"),
+        ("### Solution\n\nEach", "Each", "needs a '### Solution'"),
+        ("### Model answer\n\nThe flat", "The flat", "needs a '### Model answer'"),
+        ("def germination", "def seeds", "def germination"),
+        ("germination.answer(", "print(", "must call germination.answer"),
+        ("Explain (1 point)", "Explain", "how many of its points are written"),
+        ("loaves", "germination", "Two exercises are called germination"),
+        ("loaves", "total", "that name is taken"),
+    ],
+)
+def test_a_slip_in_the_format_is_named_rather_than_handed_out(old, new, message, tmp_path):
+    path = save(solution_notebook(TINY.replace(old, new)), tmp_path / "slip.ipynb")
+    with pytest.raises(UserError, match=message):
+        source.select([path], [])
+
+
+def test_a_chapter_is_not_an_exercise_notebook():
+    assert views.is_exercise_notebook(solution_notebook())
+    chapter = solution_notebook("```markdown\n## Priors\n\n### Solution\n\nText.\n```")
+    assert not views.is_exercise_notebook(chapter)
+
+
+@pytest.mark.parametrize("view", [views.page, views.practice])
+@pytest.mark.parametrize("solutions", [True, False])
+def test_solutions_appear_only_when_asked_for(executed, view, solutions):
+    notebook = view(executed, solutions)
+    nbformat.validate(notebook)
+    text = json.dumps(notebook)
+    assert [phrase in text for phrase in SOLUTION_TEXT] == [solutions] * len(SOLUTION_TEXT)
+    assert "secret_oven" not in text and ".mark(" not in text
+    assert text.count("<details") == text.count("</details>") == (9 if solutions else 6)
+
+
+def test_untouched_practice_runs_and_lists_what_is_unanswered(executed):
+    output = printed(run(views.practice(executed, solutions=True)))
+    assert "0 of 2 exercises right.\n  germination: unanswered (mean, chance)\n" in output
+
+
+def test_practice_passes_the_right_answer_and_names_the_mistake(executed):
+    notebook = views.practice(executed, solutions=False)
+    cell_with(
+        notebook, "germination.answer("
+    ).source = "germination.answer(mean=7/15, chance=0.308)"
+    output = printed(run(notebook))
+    assert "mean = 0.466667: Right.\nchance = 0.308: That is the lower tail" in output
+
+
+def test_check_passes_sound_exercises_and_fails_each_unsound_one(tmp_path):
+    def spoiled(name, old, new):
+        return (
+            EXAMPLE[EXAMPLE.index("```markdown") :].replace(old, new).replace("germination", name)
+        )
+
+    text = TINY + spoiled(
+        "same", "    sown = rng", "    rng = np.random.default_rng(3)\n    sown = rng"
+    )
+    text += spoiled("tight", "monte_carlo(0.5, 100_000)", "0.001")
+    result = invoke(commands.check, "--from", save(solution_notebook(text), tmp_path / "x.ipynb"))
+    assert "Fix these exercises: same, tight." in result.output
+    assert "whole answer passes 100.0%" in result.output
+    assert "FIX: chance: the second method misses" in result.output

@@ -1,0 +1,239 @@
+"""From notebooks to marks: what changes a mark, what does not, and what is reported."""
+
+import copy
+import json
+import shutil
+import zipfile
+
+import pytest
+from bs4 import BeautifulSoup
+from classroom import HERE, cell_with, invoke, rows, run
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from nbformat.v4 import new_code_cell, new_markdown_cell
+
+from breadwater.course import commands, inbox
+from breadwater.course.key import find_key, read_key
+from breadwater.course.submission import WRITTEN_PLACEHOLDER, Status, read_submission
+
+MEDIAN = "loaves.answer(mean=np.median(loaves.weights))"
+STORED = HERE / "fixtures" / "format_1"
+
+
+def scores(row):
+    return [row[column] for column in ("germination auto", "loaves", "total", "status")]
+
+
+def test_right_partly_right_and_untouched_work(course):
+    half = "germination.answer(mean=(germination.sprouted + 1) / (germination.sown + 2), chance=2)"
+    course.hand_in("a.ipynb", course.work("007"))
+    course.hand_in("b.ipynb", course.work("008", germination=half, loaves=MEDIAN))
+    course.hand_in("c.ipynb", course.work("009", WRITTEN_PLACEHOLDER, germination="", loaves=""))
+    grades = course.grade()
+    assert scores(grades["007"]) == ["2", "2", "4", "to mark"]
+    assert scores(grades["008"]) == ["1", "0", "1", "to mark"]
+    assert scores(grades["009"]) == ["0", "0", "0", "graded"]
+    assert [grades["007"][name] for name in ("file", "order", "unmarked")] == ["a.ipynb", "", "3"]
+    assert "That is the median." in course.page("feedback/id-008.html")
+    assert "1 × mean: That is the median." in course.page("summary.html")
+    assert "Hardest: loaves (33%), germination auto (50%)" in course.output
+
+
+def test_a_neighbours_answer_fails(course):
+    key = read_key(find_key(course.assignment))
+    copied = key.variant(key.questions[1], "007")["answer"]["mean"]
+    for student in ("007", "008"):
+        course.hand_in(
+            f"{student}.ipynb", course.work(student, loaves=f"loaves.answer(mean={copied})")
+        )
+    assert [row["loaves"] for row in course.grade().values()] == ["2", "0"]
+
+
+def test_students_code_is_never_run(course):
+    notebook = course.work("007")
+    notebook.cells.append(new_code_cell(f"open({str(course.folder / 'ran')!r}, 'w')"))
+    course.hand_in("a.ipynb", notebook)
+    assert course.grade()["007"]["total"] == "4"
+    assert not (course.folder / "ran").exists()
+
+
+def test_editing_the_notebook_does_not_change_the_mark(course):
+    notebook = course.work(" AB 007 ")
+    notebook.cells += [copy.deepcopy(cell_with(notebook, "average_weight")), new_code_cell("1 +")]
+    notebook.cells.reverse()
+    for cell in notebook.cells:
+        cell.source = cell.source.splitlines(keepends=True)
+        del cell["metadata"], cell["id"]
+    course.hand_in("late/Copy of week1 (2).ipynb.txt", {"cells": notebook.cells})
+    assert scores(course.grade()["ab007"]) == ["2", "2", "4", "to mark"]
+    assert course.page("written.html").count("Because of the prior.") == 2
+
+
+@pytest.mark.parametrize("moved", [False, True])
+def test_the_latest_answer_wins_wherever_it_is(course, moved):
+    notebook = course.work("007")
+    notebook.cells += [new_code_cell(MEDIAN), new_code_cell("germination.answer(mean=...)")]
+    run(notebook)
+    if moved:
+        notebook.cells.reverse()
+    course.hand_in("a.ipynb", notebook)
+    assert scores(course.grade()["007"])[:2] == ["2", "0"]
+
+
+def test_each_problem_is_reported_as_itself_and_the_rest_are_graded(course):
+    course.hand_in("good.ipynb", course.work("1"))
+    course.hand_in("no_id.ipynb", course.work(""))
+    course.hand_in("blank.ipynb", course.blank)
+    for name in ("first.ipynb", "second.ipynb"):
+        course.hand_in(name, course.work("2"))
+    changed = course.work("3")
+    cell_with(changed, "average_weight").source += '\nworkbook.sign("4")'
+    changed.cells.append(new_code_cell('workbook.open("loaves").answer(mean=1)'))
+    cell_with(changed, "student_id =").source = 'workbook.sign("3")'
+    course.hand_in("changed.ipynb", run(changed))
+    retyped = course.work("1")
+    cell_with(retyped, "student_id =").source = 'student_id = "5"'
+    course.hand_in("retyped.ipynb", retyped)
+    text = json.dumps(course.work("6"))
+    for name, content in {
+        "other.ipynb": text.replace("week1-", "week2-"),
+        "cut.ipynb": text[:5000],
+        "empty.ipynb": "",
+        "deep.ipynb": "[" * 100_000,
+        "huge.ipynb": text + " " * inbox.MAX_FILE_BYTES,
+        "work.pdf": "%PDF-1.7",
+        "receipt.txt": "Submitted on Monday",
+        ".ipynb_checkpoints/good-checkpoint.ipynb": text,
+    }.items():
+        (course.inbox / name).parent.mkdir(exist_ok=True)
+        (course.inbox / name).write_text(content, encoding="utf-8")
+
+    grades = course.grade()
+    assert {row["file"]: row["status"] for row in grades.values()} == {
+        "good.ipynb": "to mark",
+        "no_id.ipynb": "missing ID",
+        "blank.ipynb": "never run",
+        "first.ipynb | second.ipynb": "duplicate ID",
+        "changed.ipynb": "ID changed",
+        "retyped.ipynb": "ID changed",
+        "other.ipynb": "wrong assignment",
+        "cut.ipynb": "corrupt",
+        "empty.ipynb": "corrupt",
+        "deep.ipynb": "corrupt",
+        "huge.ipynb": "oversized",
+        "work.pdf": "not a notebook",
+    }
+    assert {student: row["total"] for student, row in grades.items() if row["total"]} == {"1": "4"}
+    assert "receipt.txt" in course.output
+
+
+def test_an_answer_that_was_typed_but_not_run_is_not_a_zero(course):
+    notebook = course.work("007")
+    cell_with(notebook, "average_weight").outputs = []
+    course.hand_in("a.ipynb", notebook)
+    assert scores(course.grade()["007"]) == ["2", "", "2", "partly run"]
+
+
+def test_written_answers_are_found_in_the_next_cell_or_without_their_marker(course):
+    notebook = course.work("007", WRITTEN_PLACEHOLDER)
+    marker = notebook.cells.index(cell_with(notebook, "Written answer: germination"))
+    notebook.cells.insert(marker + 1, new_markdown_cell("In the next cell."))
+    cell_with(notebook, "Written answer: order").source = "I deleted the marker."
+    course.hand_in("a.ipynb", notebook)
+    assert course.grade()["007"]["unmarked"] == "3"
+    page = BeautifulSoup(course.page("written.html"), "html.parser")
+    shown = [answer.text for answer in page.select(".text")]
+    assert shown == ["In the next cell.", "I deleted the marker."]
+
+
+def test_students_text_stays_text_and_chooses_no_path(course):
+    markup = "<script>alert(1)</script><img src=x>"
+    students = ["=1+1", "@sum(a1);=2", "../../up", "..\\..\\up", markup, "\x1b[2j\ud800"]
+    archive = course.folder / "lms.zip"
+    with zipfile.ZipFile(archive, "w") as bundle:
+        for number, student in enumerate(students):
+            text = json.dumps(course.work("placeholder", markup))
+            text = text.replace("'placeholder'", "None")
+            text = text.replace("placeholder", json.dumps(json.dumps(student)[1:-1])[1:-1])
+            bundle.writestr(f"-{number}/../../<b>.ipynb", text)
+    grades = course.grade(inbox=archive)
+    assert {"'=1+1", "'@sum(a1);'=2"} < set(grades)
+    assert all(row["file"].startswith("'-") for row in grades.values())
+    pages = list(course.folder.rglob("*.html"))
+    assert len(pages) == len(list(course.report.glob("feedback/id-*"))) + 2 == len(students) + 2
+    for page in pages:
+        assert not BeautifulSoup(page.read_bytes(), "html.parser").select("script, img, b")
+    assert markup in BeautifulSoup(course.page("written.html"), "html.parser").text
+
+
+def test_a_zip_grades_like_a_folder_and_survives_bad_entries(course):
+    good = course.hand_in("Participant_1_file/week1.ipynb", course.work("007"))
+    from_folder = course.grade()
+    archive = course.folder / "lms.zip"
+    with zipfile.ZipFile(archive, "w") as bundle:
+        bundle.write(good, "Participant_1_file/week1.ipynb")
+        bundle.writestr("__MACOSX/._week1.ipynb", "x")
+        bundle.writestr("big.ipynb", " " * (inbox.MAX_FILE_BYTES + 1), zipfile.ZIP_DEFLATED)
+        bundle.writestr("bad.ipynb", "original content")
+    archive.write_bytes(archive.read_bytes().replace(b"original content", b"tampered content"))
+    grades = course.grade(inbox=archive)
+    assert grades.pop("007") == from_folder["007"]
+    assert [row["status"] for row in grades.values()] == ["corrupt", "oversized"]
+
+
+def test_a_wrong_command_is_explained_and_writes_nothing(course, monkeypatch):
+    course.inbox.mkdir()
+    assert "no submissions" in course.attempt().output
+    assert "among the submissions" in course.attempt(inbox=course.folder).output
+    assert "not a folder, a notebook or a readable zip" in course.attempt(inbox=__file__).output
+    assert "no instructor/key.json" in invoke(commands.grade, course.inbox, course.inbox).output
+    course.hand_in("a.ipynb", course.blank)
+    monkeypatch.setattr(inbox, "MAX_FILES", 0)
+    assert "over the limit" in course.attempt().output
+    assert [path.name for path in course.folder.iterdir()] == ["inbox"]
+
+
+def test_an_edited_gradebook_is_not_overwritten(course):
+    course.hand_in("a.ipynb", course.work("007"))
+    course.grade()
+    (course.folder / "grades.csv").write_text("my edits", encoding="utf-8")
+    assert "in the way" in course.attempt().output
+    assert (course.folder / "grades.csv").read_text(encoding="utf-8") == "my edits"
+
+
+def test_a_stored_format_1_assignment_grades_as_it_always_has(tmp_path):
+    """Never regenerate this fixture: it stands for assignments that are already handed out."""
+    stored = shutil.copytree(STORED, tmp_path / "stored")
+    invoke(commands.grade, stored, stored / "submissions", "--out", tmp_path / "grades.csv")
+    columns = ["student", "germination auto", "germination written", "loaves", "order", "total"]
+    assert [[row[name] for name in columns] for row in rows(tmp_path / "grades.csv")] == [
+        ["007", "2", "1", "2", "1.5", "6.5"],
+        ["ab12", "1", "", "0", "", "1"],
+    ]
+
+
+def test_a_key_from_a_later_release_is_refused(tmp_path):
+    (tmp_path / "key.json").write_text('{"format": 2}', encoding="utf-8")
+    assert "has format 2" in invoke(commands.grade, tmp_path, STORED).output
+
+
+def _places(node, path=()):
+    yield path
+    if isinstance(node, dict | list):
+        for step in node if isinstance(node, dict) else range(len(node)):
+            yield from _places(node[step], (*path, step))
+
+
+JUNK = st.none() | st.integers() | st.text() | st.lists(st.none() | st.text()) | st.just({"a": 1})
+
+
+@settings(derandomize=True, max_examples=150, deadline=None)
+@given(st.data(), JUNK)
+def test_damage_anywhere_in_a_notebook_gives_a_status_and_never_a_crash(data, junk):
+    notebook = node = json.loads((STORED / "submissions" / "first.json").read_bytes())
+    *path, last = data.draw(st.sampled_from(list(_places(notebook))[1:]))
+    for step in path:
+        node = node[step]
+    node[last] = junk
+    found = read_submission("a.ipynb", json.dumps(notebook).encode(), read_key(find_key(STORED)))
+    assert isinstance(found.status, Status) or found.student == "007"

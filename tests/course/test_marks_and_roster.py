@@ -1,0 +1,156 @@
+"""The two files that an instructor brings, as spreadsheets and learning platforms save them."""
+
+import pytest
+from classroom import rows
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from breadwater.course.roster import read_roster
+from breadwater.course.tables import csv_bytes, read_table
+from breadwater.errors import UserError
+
+
+def test_marks_are_started_once_merged_every_time_and_never_rewritten(course):
+    course.hand_in("a.ipynb", course.work("007"))
+    course.grade()
+    first, second = rows(course.marks)
+    course.mark(
+        f"007,{first['exercise']},0.5,Say which way.,,{first['version']}",
+        f"007,{second['exercise']},2,,,{second['version']}",
+    )
+    mine = course.marks.read_bytes()
+    course.hand_in("late.ipynb", course.work("008"))
+    grades = course.grade()
+    assert [(row["total"], row["status"]) for row in grades.values()] == [
+        ("6.5", "graded"),
+        ("4", "to mark"),
+    ]
+    assert course.marks.read_bytes() == mine
+    assert {row["student"] for row in rows(course.report / "to_mark.csv")} == {"008"}
+    assert "Say which way." in course.page("feedback/id-007.html")
+
+    course.hand_in("a.ipynb", course.work("007", "A new answer."))
+    resubmitted = course.grade()["007"]
+    assert (resubmitted["total"], resubmitted["status"]) == ("4", "to mark")
+    assert "is for other text" in resubmitted["notes"]
+
+
+def test_corrections_settle_ids_and_resubmissions(course):
+    course.hand_in("typo.ipynb", course.work("0O7"))
+    course.hand_in("nobody.ipynb", course.work(""))
+    course.hand_in("old.ipynb", course.work("009", loaves=""))
+    course.hand_in("late/new.ipynb", course.work("009"))
+    course.hand_in("junk.ipynb", {})
+    course.mark(
+        "007,,,,typo.ipynb",
+        "008,,,,nobody.ipynb",
+        "009,,,,new.ipynb",
+        "ignore,,,,junk.ipynb",
+        "008,loaves,1,Late.",
+        "010,,,,gone.ipynb",
+        "011,order,1",
+    )
+    assert [(row["student"], row["file"], row["total"]) for row in course.grade().values()] == [
+        ("007", "typo.ipynb", "4"),
+        ("008", "nobody.ipynb", "3"),
+        ("009", "late/new.ipynb", "4"),
+    ]
+    assert "line 7: there is no file gone.ipynb" in course.output
+    assert "line 8: no submission has the ID 011" in course.output
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_marks_survive_a_european_spreadsheet_that_drops_zeros(course, encoding):
+    course.hand_in("a.ipynb", course.work("007"))
+    text = "Week 1;;;\r\n\r\nStudent;Exercise;Points;Comment\r\n7;Order;1,5;Très bien\r\n;;;\r\n"
+    course.marks.write_bytes(text.encode(encoding))
+    assert course.grade()["007"]["order"] == "1.5"
+    assert "Très bien" in course.page("feedback/id-007.html")
+
+
+@pytest.mark.parametrize(
+    ("lines", "message"),
+    [
+        (["007,order,3"], "line 2: '3' is not a number from 0 to 2"),
+        (["007,order,nan"], "not a number"),
+        (["007,order,1,5"], "write it with a point"),
+        (["007,order,1,Good, but short"], "quote a comment"),
+        (["007,germination,1"], "one of: germination auto, germination written."),
+        ([",order,1"], "names no student"),
+        (["007,order,1", "007,order,2"], "lines 2 and 3"),
+        (["1,,,,a.ipynb", "2,,,,a.ipynb"], "already given to 1"),
+        (['007,order,1,"Unclosed', "007,loaves,1"], "marks.csv"),
+    ],
+)
+def test_a_doubtful_mark_stops_the_run_and_says_where(course, lines, message):
+    course.hand_in("a.ipynb", course.work("007"))
+    course.mark(*lines)
+    assert message in course.attempt().output
+    assert not (course.folder / "grades.csv").exists()
+
+
+def test_a_roster_shows_who_is_missing_and_who_is_unknown(course):
+    course.hand_in("a.ipynb", course.work("007"))
+    course.hand_in("b.ipynb", course.work("8"))
+    roster = course.folder / "roster.csv"
+    roster.write_text("Name,Student ID\nA,007\nB,008\n", encoding="utf-8")
+    grades = course.grade("--roster", roster)
+    assert [(r["student"], r["name"], r["total"], r["status"]) for r in grades.values()] == [
+        ("007", "A", "4", "to mark"),
+        ("008", "B", "", "not submitted"),
+        ("8", "", "4", "not on roster"),
+    ]
+    assert "Is it 008?" in grades["8"]["notes"]
+
+
+def roster_of(folder, content, column=None):
+    path = folder / "roster.csv"
+    path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return list(read_roster(path, column, {"007"}))
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "007\nAB12\n",
+        "\ufeffid\r\n007\r\n\r\n ab 12 \r\n007\r\n",
+        "Statistics 2, spring\n\nName;Student ID\nA;007\nB;AB12\n;\n",
+        "Student,ID,SIS User ID,Section\n    Points Possible,,,\n"
+        '"A, A",51,007,1\n"B, B",52,ab12,1\n"Student, Test",53,,1\n',
+        "First name,Last name,ID number,Email address\nA,A,007,a@example.org\nB,B,ab12,\n",
+        '"Last Name"\t"Username"\t"Student ID"\n"Å"\t"a"\t"007"\n"B"\t"b"\t"ab12"'.encode("utf-16"),
+        "OrgDefinedId,Username,End-of-Line Indicator\n#007,#a,#\n#ab12,#b,#\n",
+    ],
+)
+def test_rosters_in_every_usual_form_read_alike(tmp_path, content):
+    assert roster_of(tmp_path, content) == ["007", "ab12"]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("Matrikel\n007\n", "--roster-column"),
+        ("A,007\nB,008\n", "--roster-column"),
+        ("ID,Username\n1,a\n", "could be 'ID' or 'Username'"),
+        ("Name,ID\nA,007\nB,\n", "line 3, has no ID"),
+        ("ID\n007\n2.02E+11\n", "has rounded the ID"),
+        ("ID\n", "lists no students"),
+        (b"PK\x03\x04", "Save it as CSV"),
+    ],
+)
+def test_a_doubtful_roster_is_explained(tmp_path, content, message):
+    with pytest.raises(UserError, match=message):
+        roster_of(tmp_path, content)
+
+
+def test_the_roster_column_can_be_named(tmp_path):
+    assert roster_of(tmp_path, "ID;Matrikel\n1;008\n", "matrikel") == ["008"]
+
+
+@settings(derandomize=True, max_examples=100, deadline=None)
+@given(st.lists(st.text('=+-@",a0é', min_size=1), min_size=2, max_size=2))
+def test_text_written_to_csv_is_never_a_formula_and_reads_back(tmp_path_factory, texts):
+    path = tmp_path_factory.getbasetemp() / "round_trip.csv"
+    path.write_bytes(csv_bytes([["student", "file"], texts]))
+    assert not any(cell.startswith(tuple("=+-@")) for cell in rows(path)[0].values())
+    assert read_table(path, {"student", "file"}.__contains__).rows == [(2, texts)]
