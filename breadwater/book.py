@@ -11,7 +11,7 @@ from nbformat import NotebookNode
 from breadwater.errors import UserError
 
 PACKAGE = Path(__file__).resolve().parent
-INSTALLED_BOOK = PACKAGE / "_book"
+INSTALLED_BOOK = PACKAGE.parent / "breadwater_book"
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,6 @@
 import posixpath
 import re
 
-from myst_parser.mdit_to_docutils.base import default_slugify
 from nbformat import NotebookNode
 
 # Code comes first in the pattern, so that what only looks like a link inside it is passed over.
@@ -14,6 +13,12 @@ CODE_OR_LINK = re.compile(
     re.DOTALL,
 )
 HEADING = re.compile(r"^#{1,6} +(.+)$", re.MULTILINE)
+
+
+def heading_slug(title: str) -> str:
+    """The name by which a link in the book refers to a heading."""
+    words = re.sub(r"\$[^$]*\$", "", title.strip().lower())
+    return re.sub(r"[^\w -]", "", words).replace(" ", "-")
 
 
 def make_links_portable(notebook: NotebookNode, site_url: str | None) -> None:
@@ -34,7 +39,7 @@ def make_links_portable(notebook: NotebookNode, site_url: str | None) -> None:
 
     # Jupyter and Colab each name headings their own way, but both honour an explicit anchor.
     def anchored(heading: re.Match[str]) -> str:
-        slug = default_slugify(heading[1])
+        slug = heading_slug(heading[1])
         anchor = f'<a id="{slug}" name="{slug}"></a>\n\n' if slug in linked else ""
         return anchor + heading[0]
 

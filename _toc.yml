@@ -1,0 +1,9 @@
+format: jb-book
+root: index
+chapters:
+  - file: chapters/globe
+  - file: chapters/globe_exercises
+  - file: chapters/bakery
+  - file: chapters/bakery_exercises
+  - file: chapters/glossary
+  - file: chapters/instructors

@@ -1,0 +1,1 @@
+"""From the book's sources to a static site, and from the site to a PDF."""

@@ -1,0 +1,73 @@
+"""One browser and one build of the real book for all the tests, and a tiny book for each."""
+
+import os
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+from click.testing import CliRunner
+from tiny_book import REAL_BOOK, write_tiny_book
+
+from breadwater.cli import main
+from breadwater.errors import UserError
+from breadwater.repository import Repository
+from breadwater.site.browser import chromium
+from breadwater.site.build import build_site
+from breadwater.site.pdf import check_printer
+
+
+@pytest.fixture(autouse=True)
+def outside_github(monkeypatch):
+    for name in ("GITHUB_REPOSITORY", "GITHUB_SERVER_URL"):
+        monkeypatch.delenv(name, raising=False)
+
+
+@pytest.fixture
+def tiny(tmp_path, monkeypatch):
+    book = write_tiny_book(tmp_path / "tiny book")
+    monkeypatch.chdir(book.root)
+    return book
+
+
+@pytest.fixture
+def breadwater():
+    return lambda *words: CliRunner().invoke(main, list(map(str, words)), catch_exceptions=False)
+
+
+@pytest.fixture(scope="session")
+def site(tmp_path_factory):
+    out = tmp_path_factory.mktemp("server") / "course"
+    build_site(REAL_BOOK, out, Repository("owner", "course"), solutions=True, pdf=False)
+    return out
+
+
+class QuietHandler(SimpleHTTPRequestHandler):
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture(scope="session")
+def site_url(site):
+    """The site under a sub-path, as GitHub Pages serves it."""
+    handler = partial(QuietHandler, directory=site.parent)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}/{site.name}/"
+        server.shutdown()
+
+
+@pytest.fixture(scope="session")
+def needs_chromium():
+    try:
+        check_printer()
+    except UserError as error:
+        give_up = pytest.fail if os.environ.get("CI") else pytest.skip
+        give_up(f"This test needs a browser. {error.message}")
+
+
+# Playwright holds the event loop while it is open, so it is not kept for the whole run.
+@pytest.fixture(scope="module")
+def browser(needs_chromium, site):
+    with chromium() as browser:
+        yield browser

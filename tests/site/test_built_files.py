@@ -1,0 +1,89 @@
+"""The real book's built files, read without a browser."""
+
+import re
+from functools import cache
+from itertools import pairwise
+from urllib.parse import unquote, urljoin, urlsplit
+
+import pytest
+from tiny_book import REAL_BOOK
+
+from breadwater.book import code_cells, has_tag, read_notebook
+from breadwater.execute import execute_cached
+from breadwater.site.pages import read_html
+
+PUBLISHED = "https://owner.github.io/course/"
+COLAB = "https://colab.research.google.com/github/owner/course/blob/gh-pages/"
+DEBRIS = re.compile(r"Warning\b|Traceback|site-packages|/(?:tmp|home|Users)/|[A-Z]:\\|\r|\x1b|it/s")
+
+each_notebook = pytest.mark.parametrize("path", REAL_BOOK.notebooks, ids=lambda path: path.name)
+parsed = cache(read_html)
+
+
+def is_broken(site, address):
+    target = urlsplit(address.removeprefix(PUBLISHED))
+    if target.scheme:
+        return address.startswith("https://owner.github.io")  # It left the site's sub-path.
+    path = site / (unquote(target.path) or "index.html")
+    if not path.is_file():
+        return True
+    return bool(target.fragment) and not parsed(path).find(id=unquote(target.fragment))
+
+
+def prose(notebook):
+    text = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown")
+    return re.sub(r"```python.*?```", "", text, flags=re.DOTALL)
+
+
+def test_no_link_between_pages_is_broken(site):
+    links = {
+        urljoin(PUBLISHED + page.relative_to(site).as_posix(), link["href"])
+        for page in site.rglob("*.html")
+        for link in parsed(page).select("a[href]")
+    }
+    assert len(links) > 50
+    assert [link for link in links if is_broken(site, link)] == []
+
+
+@each_notebook
+def test_the_download_and_the_colab_button_lead_to_one_published_file(site, path):
+    page = parsed(site / "chapters" / f"{path.stem}.html")
+    colab, download = (link["href"] for link in page.select(".take-away a"))
+    assert (colab, download) == (f"{COLAB}notebooks/{path.name}", f"../notebooks/{path.name}")
+    assert "_unpack_helpers" in code_cells(read_notebook(site / "notebooks" / path.name))[0].source
+
+
+@each_notebook
+def test_a_download_has_working_links_and_no_myst(site, path):
+    text = prose(read_notebook(site / "notebooks" / path.name))
+    links = re.findall(r"\]\(((?:https?:|#|[\w./-]+\.(?:md|ipynb|html|png))[^)\s]*)\)", text)
+    assert links
+    for link in links:
+        if link.startswith("#"):
+            assert f'name="{link[1:]}"' in text
+        else:
+            assert link.startswith("http")
+            assert not is_broken(site, link), link
+    assert not re.search(r"^(:::|```\{|\(.+\)=$)|\{\w+\}`|\[\^", text, re.MULTILINE)
+
+
+@each_notebook
+def test_no_output_holds_a_warning_a_path_or_a_progress_bar(site, path):
+    saved = read_notebook(path)
+    for cell in code_cells(saved) + code_cells(execute_cached(saved, book=REAL_BOOK)):
+        for output in cell.outputs:
+            data = output.get("data", {})
+            assert output.get("name") != "stderr", output.text
+            assert not any("widget" in kind for kind in data)
+            assert not DEBRIS.search(output.get("text", "") + data.get("text/plain", ""))
+
+
+def test_each_named_figure_has_alt_text_a_caption_and_a_file_for_slides():
+    cells = [cell for path in REAL_BOOK.notebooks for cell in read_notebook(path).cells]
+    figures = [(cell, after) for cell, after in pairwise(cells) if "figure" in cell.metadata]
+    for cell, after in figures:
+        assert len(cell.metadata.mystnb.image.alt) > 20
+        assert has_tag(after, "caption")
+    exported = sorted(path.stem for path in REAL_BOOK.root.glob("figures/*.png"))
+    assert exported
+    assert sorted(cell.metadata.figure for cell, _ in figures) == exported

@@ -1,0 +1,101 @@
+import re
+from importlib import metadata
+
+import nbformat
+import pytest
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+from tiny_book import CHAPTER, REAL_BOOK
+
+from breadwater.book import code_cells, has_tag, notebook_bytes, read_notebook
+from breadwater.errors import UserError
+from breadwater.execute import execute
+from breadwater.standalone import setup_cell, standalone
+
+SITE = "https://owner.github.io/course/"
+
+
+def test_it_carries_its_own_helpers_twice_over_and_leaves_the_readers_files_alone(tiny):
+    packed = standalone(new_notebook(cells=CHAPTER), tiny)
+    (tiny.helpers / "__init__.py").write_text("CRUMBS = 0\n")
+    setup = code_cells(packed)[0].source
+    sources = [
+        "import pathlib; pathlib.Path('helpers.py').write_text('CRUMBS = -1'); import helpers",
+        setup,
+        "import helpers; helpers.CRUMBS += 1",
+        setup,
+        "import helpers; print(helpers.CRUMBS, pathlib.Path('helpers.py').read_text())",
+    ]
+    ran = execute(new_notebook(cells=[new_code_cell(source) for source in sources]), book=tiny)
+    assert ran.cells[-1].outputs[0].text == "8 CRUMBS = -1\n"
+
+
+def test_the_first_code_cell_is_folded_and_the_file_is_valid_and_reproducible(tiny):
+    notebook = new_notebook(cells=CHAPTER)
+    packed = standalone(notebook, tiny)
+    nbformat.validate(packed)
+    assert [has_tag(cell, "setup") for cell in code_cells(packed)] == [True, False]
+    assert packed.cells[1].metadata.cellView == "form"
+    assert packed.cells[1].metadata.jupyter.source_hidden
+    assert notebook_bytes(packed) == notebook_bytes(standalone(notebook, tiny))
+
+
+@pytest.mark.parametrize(
+    ("pymc", "arviz", "named"),
+    [
+        ("5.28.5", "0.22.0", []),
+        ("6.5.1", "1.3.0", []),
+        ("7.0.0", "1.3.0", ["PyMC 7.0.0"]),
+        ("50.1", "2.0", ["PyMC 50.1", "ArviZ 2.0"]),
+    ],
+)
+def test_an_untested_major_version_is_named_with_the_way_back(
+    monkeypatch, capsys, pymc, arviz, named
+):
+    monkeypatch.setattr(metadata, "version", {"PyMC": pymc, "ArviZ": arviz}.get)
+    setup_cell._check_versions()
+    said = capsys.readouterr().out
+    assert re.findall(r"This is (.+?);", said) == named
+    assert said.count("%pip install") == len(named)
+
+
+def test_the_way_back_leads_to_the_versions_that_are_tested_for_colab(tiny):
+    pins = re.findall(r'"(\w+==[\d.]+)"', standalone(new_notebook(), tiny).cells[0].source)
+    colab = (REAL_BOOK.root / "requirements-colab.txt").read_text(encoding="utf-8").split()
+    assert len(pins) == 2
+    assert set(pins) <= set(colab)
+
+
+@pytest.mark.parametrize(
+    ("source", "with_site", "without"),
+    [
+        ("[a\nb](glossary.md#c)", f"[a\nb]({SITE}chapters/glossary.html#c)", "a\nb"),
+        ("[a](bakery.ipynb)", f"[a]({SITE}chapters/bakery.html)", "a (in `bakery.ipynb`)"),
+        ("[`a`](../index.md)", f"[`a`]({SITE}index.html)", "`a`"),
+        ("[a](https://example.org/b.md)", None, None),
+        ("`[a](b.md)`", None, None),
+        ("![a](data:image/png;base64,AAAA)", None, None),
+    ],
+)
+def test_links_work_away_from_the_site(tiny, source, with_site, without):
+    notebook = new_notebook(cells=[new_markdown_cell(source)])
+    assert standalone(notebook, tiny, SITE).cells[-1].source == (with_site or source)
+    assert standalone(notebook, tiny).cells[-1].source == (without or source)
+
+
+def test_a_link_within_the_notebook_gets_an_anchor(tiny):
+    notebook = new_notebook(cells=[new_markdown_cell("[a](#whats-next)\n\n## What's next?")])
+    assert 'name="whats-next"></a>\n\n## What' in standalone(notebook, tiny).cells[-1].source
+
+
+@pytest.mark.parametrize("path", REAL_BOOK.notebooks, ids=lambda path: path.name)
+def test_a_source_notebook_without_helpers_says_which_file_to_open(path):
+    first = code_cells(read_notebook(path))[0]
+    assert has_tag(first, "setup")
+    hide_helpers = new_code_cell(
+        "import os, sys\nsys.path[:] = [p for p in sys.path if not os.path.isdir(p + '/helpers')]"
+    )
+    try:
+        said = str(execute(new_notebook(cells=[hide_helpers, first])).cells[1].outputs)
+    except UserError as error:
+        said = error.message.rsplit("Error", 1)[-1]
+    assert path.name in said
