@@ -1,0 +1,1 @@
+"""The code behind Bread and Water. Start with `globe` and `bakery`."""
