@@ -12,7 +12,7 @@ from helpers.exercises import clean_id
 
 COLUMNS = ("student", "exercise", "points", "comment", "file", "version")
 IGNORE = "ignore"
-_NUMBER = re.compile(r"\d+(?:[.,]\d*)?|[.,]\d+")
+_NUMBER = re.compile(r"(\d+([.,]\d*)?|[.,]\d+)([eE][+-]?\d+)?")
 
 
 class Mark(NamedTuple):

@@ -8,7 +8,7 @@ from breadwater.course.source import Cells, Exercise, is_exercise_notebook
 from breadwater.errors import UserError
 from helpers.exercises import Data
 
-__all__ = ["is_exercise_notebook", "page", "practice"]
+__all__ = ["example", "is_exercise_notebook", "page", "practice"]
 
 
 def page(executed: NotebookNode, solutions: bool) -> NotebookNode:
@@ -30,7 +30,7 @@ def practice(executed: NotebookNode, solutions: bool) -> NotebookNode:
     """A notebook that checks answers to the worked example's numbers."""
     items = source.read(executed)
     exercises = [item for item in items if isinstance(item, Exercise)]
-    checked = {exercise.slug: _example(exercise) for exercise in exercises if exercise.checked}
+    checked = {exercise.slug: example(exercise) for exercise in exercises if exercise.checked}
     shown: Cells = []
     for item in items:
         if not isinstance(item, Exercise):
@@ -47,7 +47,8 @@ def practice(executed: NotebookNode, solutions: bool) -> NotebookNode:
     return cells.notebook([*shown, *cells.closing()], executed.metadata)
 
 
-def _example(exercise: Exercise) -> Data:
+def example(exercise: Exercise) -> Data:
+    """The worked example's givens and marking, from the output of its Marking cell."""
     for cell in exercise.sections["Marking"]:
         for output in cell.get("outputs", []):
             if variant := output.get("metadata", {}).get("variant"):
