@@ -1,0 +1,37 @@
+"""The code and commands in the instructor's guide work as printed."""
+
+import re
+
+import numpy as np
+import pytest
+from classroom import HERE, invoke, save, solution_notebook
+
+from breadwater.course import commands, source
+from helpers import bakery
+
+GUIDE = (HERE.parents[1] / "chapters" / "instructors.md").read_text(encoding="utf-8")
+MEETINGS, EXAMPLE = GUIDE.split("## Add an exercise")
+
+
+def test_the_classroom_code_runs_and_the_sack_sharpens_k(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    np.savetxt("potatoes.csv", bakery.simulate(60, 12, 3, 40, np.random.default_rng(0)), "%.0f")
+    scope = {}
+    for cell in solution_notebook(MEETINGS).cells:
+        exec(cell.source, scope)
+    assert scope["tosses"].size == 30
+    informed = bakery.exact_posterior(scope["weights"], bakery.Priors(60, 12 / 20**0.5, 20))
+    assert informed.sd("k") < scope["posterior"].sd("k") / 2
+
+
+def test_the_example_exercise_passes_the_check(tmp_path):
+    quiz = save(solution_notebook(EXAMPLE), tmp_path / "quiz.ipynb")
+    result = invoke(commands.check, "--from", quiz)
+    assert result.exit_code == 0, result.output
+    assert "64 variants" in result.output
+
+
+@pytest.mark.parametrize("names", re.findall(r"--only ([a-z_,0-9]+)", GUIDE))
+def test_each_homework_names_real_exercises(names):
+    chosen = [e.slug for _, _, found in source.select([], names.split(",")) for e in found]
+    assert sorted(chosen) == sorted(names.split(","))
