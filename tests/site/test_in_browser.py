@@ -19,6 +19,8 @@ PAGES = [
 CHAPTERS = ["chapters/globe.html", "chapters/bakery.html"]
 DESKTOP = {"viewport": {"width": 1400, "height": 900}, "color_scheme": "light"}
 PHONE = {"viewport": {"width": 390, "height": 800}, "color_scheme": "dark", "has_touch": True}
+# With preload on, axe itself requests imported style sheets, from the wrong folder.
+AXE_OPTIONS = {"resultTypes": ["violations"], "preload": False}
 RAW_MATHS = re.compile(r"\\[a-zA-Z]{2,}|\\[(\[]|\$[^$\s][^$\n]*[^$\s]\$|\$[a-zA-Z]\$")
 PROSE = """() => {
   const copy = document.querySelector("main").cloneNode(true);
@@ -82,7 +84,7 @@ def test_a_page_is_sound(visit, page, device):
         assert tab.evaluate("document.documentElement.scrollWidth") <= device["viewport"]["width"]
         serious = [
             (violation["id"], [node["html"][:200] for node in violation["nodes"][:3]])
-            for violation in Axe().run(tab).response["violations"]
+            for violation in Axe().run(tab, options=AXE_OPTIONS).response["violations"]
             if violation["impact"] in ("serious", "critical")
         ]
         assert serious == []
