@@ -2,12 +2,14 @@
 
 import copy
 import json
+import re
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
 import jinja2
 from bs4 import BeautifulSoup
+from bs4.element import NavigableString
 from PIL import Image
 
 from breadwater.repository import NOTEBOOK_FOLDER, Repository
@@ -41,6 +43,7 @@ def finish_page(
     for document in html.select("html"):
         document["data-theme"] = "light"  # Until a script chooses: "auto" has no colours.
     _add_slug_anchors(html)
+    _keep_punctuation_with_formulas(html)
     _finish_figures(html, (site / page).parent)
     _attach_charts(html, charts)
     (site / page).write_bytes(html.encode())
@@ -59,6 +62,15 @@ def _add_slug_anchors(html: BeautifulSoup) -> None:
         slug = heading_slug(words.get_text())
         if slug and not html.find(id=slug):
             heading.insert(0, html.new_tag("span", id=slug))
+
+
+def _keep_punctuation_with_formulas(html: BeautifulSoup) -> None:
+    """A browser would otherwise start a line with the full stop that follows a formula."""
+    for formula in html.select("span.math"):
+        text = formula.next_sibling
+        if isinstance(text, NavigableString) and (marks := re.match(r"[.,;:?!)]+", text)):
+            formula.append(marks[0])
+            text.replace_with(text[marks.end() :])
 
 
 def _finish_figures(html: BeautifulSoup, folder: Path) -> None:
