@@ -53,6 +53,8 @@ def read_marks(path: Path, key: Key) -> Marks:
         try:
             if any(cells[len(header) :]):
                 raise ValueError("it has more cells than the header; put text in quotation marks")
+            if "\N{REPLACEMENT CHARACTER}" in "".join(cells):
+                raise ValueError("a letter cannot be read; save the file as CSV UTF-8")
             if not (student := clean_id(row["student"])):
                 raise ValueError("it names no student")
             if row["file"] and not (row["exercise"] or row["points"]):

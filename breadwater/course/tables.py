@@ -6,8 +6,6 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from bs4 import UnicodeDammit
-
 from breadwater.errors import UserError
 
 MAX_TABLE_BYTES = 20_000_000
@@ -28,10 +26,9 @@ def read_table(path: Path, is_heading: Callable[[str], bool]) -> Table:
     """Split the file at the separator, and from the row, that give the most known headings."""
     if path.stat().st_size > MAX_TABLE_BYTES:
         raise UserError(f"{path} is over the limit of {MAX_TABLE_BYTES / 1e6:g} MB.")
-    content = path.read_bytes()
-    if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        raise UserError(f"{path} is a spreadsheet's own format. Save it as CSV.")
-    text = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    text = path.read_text(encoding="utf-8-sig", errors="replace")
+    if "\0" in text:
+        raise UserError(f"{path} is a workbook or UTF-16 text. Save it as CSV UTF-8.")
     splits = [rows for separator in ",;\t" if (rows := _rows(text, separator)) is not None]
     if not splits:
         raise UserError(f"{path} cannot be read as CSV. Look for a quotation mark left open.")

@@ -59,11 +59,12 @@ def test_corrections_settle_ids_and_resubmissions(course):
     assert "line 8: no submission has the ID 011" in course.output
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
-def test_marks_survive_a_european_spreadsheet_that_drops_zeros(course, encoding):
+def test_marks_survive_a_european_spreadsheet_that_drops_zeros(course):
     course.hand_in("a.ipynb", course.work("007"))
     text = "Week 1;;;\r\n\r\nStudent;Exercise;Points;Comment\r\n7;Order;1,5;Très bien\r\n;;;\r\n"
-    course.marks.write_bytes(text.encode(encoding))
+    course.marks.write_bytes(text.encode("cp1252"))
+    assert "line 4: a letter cannot be read" in course.attempt().output
+    course.marks.write_bytes(text.encode("utf-8-sig"))
     assert course.grade()["007"]["order"] == "1.5"
     assert "Très bien" in course.page("feedback/id-007.html")
 
@@ -118,7 +119,7 @@ def roster_of(folder, content, column=None):
         "Student,ID,SIS User ID,Section\n    Points Possible,,,\n"
         '"A, A",51,007,1\n"B, B",52,ab12,1\n"Student, Test",53,,1\n',
         "First name,Last name,ID number,Email address\nA,A,007,a@example.org\nB,B,ab12,\n",
-        '"Last Name"\t"Username"\t"Student ID"\n"Å"\t"a"\t"007"\n"B"\t"b"\t"ab12"'.encode("utf-16"),
+        '"Last Name"\t"Username"\t"Student ID"\n"Å"\t"a"\t"007"\n"B"\t"b"\t"ab12"'.encode("cp1252"),
         "OrgDefinedId,Username,End-of-Line Indicator\n#007,#a,#\n#ab12,#b,#\n",
     ],
 )
@@ -135,7 +136,7 @@ def test_rosters_in_every_usual_form_read_alike(tmp_path, content):
         ("Name,ID\nA,007\nB,\n", "line 3, has no ID"),
         ("ID\n007\n2.02E+11\n", "has rounded the ID"),
         ("ID\n", "lists no students"),
-        (b"PK\x03\x04", "Save it as CSV"),
+        ("ID\n007".encode("utf-16"), "Save it as CSV UTF-8"),
     ],
 )
 def test_a_doubtful_roster_is_explained(tmp_path, content, message):
