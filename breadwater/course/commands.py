@@ -66,7 +66,8 @@ def assign(
     An exercise's name is under its title in the book.
 
     \b
-    Example:
+    Examples:
+      breadwater assign week1 --only germination,two_labs
       breadwater assign quiz1 --from my_exercises.ipynb --hints 0
     """
     from breadwater.course import assignment

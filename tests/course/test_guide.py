@@ -3,7 +3,6 @@
 import re
 
 import numpy as np
-import pytest
 from classroom import HERE, invoke, save, solution_notebook
 
 from breadwater.course import commands, source
@@ -31,7 +30,10 @@ def test_the_example_exercise_passes_the_check(tmp_path):
     assert "64 variants" in result.output
 
 
-@pytest.mark.parametrize("names", re.findall(r"--only ([a-z_,0-9]+)", GUIDE))
-def test_each_homework_names_real_exercises(names):
-    chosen = [e.slug for _, _, found in source.select([], names.split(",")) for e in found]
-    assert sorted(chosen) == sorted(names.split(","))
+def test_the_homework_names_real_exercises():
+    homework = " ".join(text for text in MEETINGS.split("\n\n") if "omework" in text)
+    named = re.findall(r"`(\w+)`", homework[homework.index("For homework") :])
+    assigned = re.search(r"--only ([\w,]+)", GUIDE)[1].split(",")
+    real = {exercise.slug for _, _, found in source.select([], []) for exercise in found}
+    assert len(named) > 10
+    assert {*named, *assigned} <= real
