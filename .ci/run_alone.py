@@ -28,8 +28,6 @@ def run_alone(path: Path) -> None:
 
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
     warnings = [output.text for output in outputs if output.get("name") == "stderr"]
-    # Progress bars are written there too, each update after a carriage return.
-    warnings = [text for text in warnings if text.strip() and "\r" not in text]
     assert not warnings, f"{path.name} warns: {warnings}"
     assert not setup.outputs, f"The set-up cell of {path.name} says: {setup.outputs}"
     assert not left_behind, f"{path.name} wrote {left_behind}"
