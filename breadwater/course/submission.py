@@ -108,7 +108,11 @@ def _cell(cell: Data) -> Cell:
     # A notebook stores text as one string or as a list of lines, and join takes either.
     streams = [output for output in cell.get("outputs") or [] if "text" in output]
     printed = "".join("".join(out["text"]) for out in streams if out.get("name") != "stderr")
-    return Cell(cell["cell_type"] == "code", "".join(cell.get("source", "")), printed)
+    source, is_code = "".join(cell.get("source", "")), cell["cell_type"] == "code"
+    if is_code:
+        # Most of a notebook is two lines of packed data, and searching them would be most of a run.
+        source = "\n".join(line[:1000] for line in source.split("\n"))
+    return Cell(is_code, source, printed)
 
 
 def _record(line: str) -> Record:
