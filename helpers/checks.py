@@ -54,7 +54,7 @@ def predictive_check(
     def measure(data_sets: NDArray) -> pd.DataFrame:
         return pd.DataFrame({name: statistic(data_sets) for name, statistic in statistics.items()})
 
-    size = max(1, BATCH_VALUES // data.size)
+    size = max(1, BATCH_VALUES // (data.size + 1))
     starts = progress.track(range(0, len(parameters), size), "Replicating the data")
     batches = [measure(replicate(parameters[start : start + size])) for start in starts]
     return Check(measure(data[np.newaxis]).iloc[0], pd.concat(batches, ignore_index=True))
@@ -62,4 +62,4 @@ def predictive_check(
 
 def replications_for(n: int) -> int:
     """How many replications to make of n values: 10,000, falling to 1,000 for big data."""
-    return int(np.clip(20_000_000 // n, 1_000, 10_000))
+    return int(np.clip(20_000_000 // (n + 1), 1_000, 10_000))

@@ -108,8 +108,7 @@ def longest_run(tosses: Tosses) -> NDArray[np.int_]:
 def check_fit(tosses: Tosses, a: float = 1, b: float = 1, *, rng: Seed = None) -> checks.Check:
     """Posterior predictive checks of the longest run of water and the number of switches."""
     tosses, rng = as_tosses(tosses), np.random.default_rng(rng)
-    n = max(tosses.size, 1)
-    thetas = update(tosses, a, b).rvs(checks.replications_for(n), random_state=rng)
+    thetas = update(tosses, a, b).rvs(checks.replications_for(tosses.size), random_state=rng)
     statistics = {"longest run": longest_run, "switches": count_switches}
     return checks.predictive_check(
         tosses, lambda theta: simulate(theta, tosses.size, rng), thetas, statistics

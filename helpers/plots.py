@@ -1,5 +1,7 @@
 """The kinds of figure that both chapters draw."""
 
+from typing import Any
+
 import matplotlib.pyplot as plt
 import numpy as np
 import seaborn as sns
@@ -16,22 +18,23 @@ THETA_LABEL = "share of water, θ"
 WEIGHT_LABEL = "weight (g)"
 
 
-def beta(ax: Axes, distribution: Beta, color: str = style.POSTERIOR, **line: object) -> None:
+def beta(ax: Axes, distribution: Beta, color: str = style.POSTERIOR, **line: Any) -> None:
     """The density of a distribution of theta, however narrow it is."""
-    bulk = np.linspace(*distribution.ppf([1e-5, 1 - 1e-5]), 200)
+    bulk = np.linspace(distribution.ppf(1e-5), distribution.isf(1e-5), 200)
     theta = np.union1d(np.linspace(0.001, 0.999, 300), bulk.clip(0.001, 0.999))
-    ax.plot(theta, distribution.pdf(theta), color=color, **line)  # type: ignore[arg-type]
+    ax.plot(theta, distribution.pdf(theta), color=color, **line)
     ax.set(xlim=(0, 1), xlabel=THETA_LABEL, ylabel="density")
     ax.set_ylim(bottom=0, auto=None)
 
 
 def legend(fig: Figure, columns: int = 3) -> None:
     """One legend for the whole figure, above the data and never on it."""
-    entries = {}
+    entries: dict[str, Any] = {}
     for ax in fig.axes:
         handles, labels = ax.get_legend_handles_labels()
         entries |= dict(zip(labels, handles, strict=True))
-    fig.legend(entries.values(), entries.keys(), loc="outside upper center", ncols=columns)
+    where: Any = "outside upper center"  # missing from older matplotlib's type hints
+    fig.legend(entries.values(), entries, loc=where, ncols=columns)
 
 
 def check(result: Check, *names: str) -> None:

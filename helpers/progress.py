@@ -21,6 +21,8 @@ def bar(label: str) -> Iterator[Callable[[float], None]]:
         yield lambda fraction: None
         return
 
+    last_drawn = 0.0
+
     def markup(value: str = "") -> dict[str, str]:
         return {"text/html": f"<label>{escape(label)} <progress {value}></progress></label>"}
 
@@ -30,7 +32,6 @@ def bar(label: str) -> Iterator[Callable[[float], None]]:
             last_drawn = time.monotonic()
             handle.update(markup(f'value="{fraction:.3f}"'), raw=True)
 
-    last_drawn = 0.0
     handle = display(markup(), raw=True, display_id=True)
     try:
         yield advance

@@ -109,7 +109,8 @@ class SliderFigure:
         png = io.BytesIO()
         self.picture().savefig(png, format="png")
         spec = self.chart().to_dict(validate=False)
-        html = alt.renderers.get()(spec).get("text/html")
+        render: Any = alt.renderers.get()  # Colab and Jupyter each have their own
+        html = render(spec).get("text/html")
         live = {"text/html": f"<style>.vega-embed {{width: 95%}}</style>{html}"} if html else {}
         return {"image/png": png.getvalue(), "text/plain": "<Figure>", CHART_TYPE: spec} | live
 

@@ -9,7 +9,7 @@ from scipy.interpolate import CubicSpline
 
 from helpers.bakery.grid import Grid, Joint, lay_grid
 from helpers.bakery.loaves import Seed
-from helpers.bakery.priors import Priors, check_weights
+from helpers.bakery.priors import PUBLISHED, Priors, check_weights
 
 NAMES = ("mu", "sigma", "k")
 NEGLIGIBLE = 1e-13  # cells with less probability than this are dropped
@@ -121,9 +121,9 @@ class ExactPosterior:
         if low == high:
             return np.array([low, high]), np.array([0, 1])
         if name == "mu":  # crowd the points near the mean, as the tails can be long
-            mean, scale = self.mean(name), self.sd(name) / 2
+            mean, scale = self.mean(name), self.sd(name) / 4
             ends = np.arcsinh((np.array([low, high]) - mean) / scale)
-            x = (mean + scale * np.sinh(np.linspace(ends[0], ends[1], 64))).clip(low, high)
+            x = (mean + scale * np.sinh(np.linspace(ends[0], ends[1], 72))).clip(low, high)
         else:
             x = np.geomspace(low, high, 96)
         fine = np.interp(np.linspace(0, x.size - 1, 4096), np.arange(x.size), x)
@@ -149,6 +149,6 @@ class ExactPosterior:
         return cells.probability @ conditional / (self.priors.k_max - self.priors.k_min)
 
 
-def exact_posterior(weights: ArrayLike, priors: Priors = Priors()) -> ExactPosterior:
+def exact_posterior(weights: ArrayLike, priors: Priors = PUBLISHED) -> ExactPosterior:
     """The posterior of the heaviest-of-k model, by numerical integration."""
     return ExactPosterior(weights, priors)

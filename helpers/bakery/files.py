@@ -15,6 +15,7 @@ MAX_BYTES = 50_000_000
 UNIT = r"(?:[mk]?g|gr|(?:kilo)?gram(?:me)?s?|oz|lbs?)"
 NUMBER = re.compile(rf"([-+]?[.,]?\d[\d.,' ]*?(?:e[-+]?\d+)?) ?({UNIT})?", re.I)
 WEIGHT_NAME = re.compile(rf"weight|mass|(?<![a-z]){UNIT}(?![a-z])", re.I)
+PLAIN_HEADER = re.compile(rf"(weight|mass)([\W_]+{UNIT}\W?)?", re.I)
 DATE = re.compile(r"\d{1,4}[-/.]\w{1,3}[-/.]\d{1,4}([ T][\d:.]+)?")
 MISSING = re.compile(r"#?n/?a|nan|-?inf|null|none|missing|[-?]+|#\w+.*[!?]", re.I)
 # For each decimal mark, the ways to write a number, with or without groups of thousands.
@@ -57,7 +58,7 @@ def read_weights(
     _check_layout(header, body, position)
     weights = _numbers(body, position, decimal, separator)
     if above:
-        _check_not_data(above[-1], position, weights)
+        _check_not_data(above, position, weights)
     return weights
 
 
@@ -216,14 +217,16 @@ def _numbers(body: list[Row], position: int, decimal: str | None, separator: str
     return np.array([reading["." if "." in marks else ","] for reading in readings])
 
 
-def _check_not_data(row: Row, position: int, weights: NDArray) -> None:
+def _check_not_data(above: list[Row], position: int, weights: NDArray) -> None:
     """Refuse to take a mistyped or missing first weight for a header."""
+    *titles, row = above
     cell, typical = row.cell(position), np.abs(np.median(weights))
     numbers = [float(text.replace(",", ".")) for text in re.findall(r"\d+(?:[.,]\d+)?", cell)]
     has_word = re.search(r"[^\W\d]{3}", cell)
     like_a_weight = any(typical / 1.5 < number < typical * 1.5 for number in numbers)
-    is_dated = DATE.fullmatch(row.cells[0])
-    if is_dated or MISSING.fullmatch(cell) or like_a_weight or (numbers and not has_word):
+    under_header = any(PLAIN_HEADER.fullmatch(title.cell(position)) for title in titles)
+    is_missing = MISSING.fullmatch(cell) or (under_header and not WEIGHT_NAME.search(cell))
+    if is_missing or DATE.fullmatch(row.cells[0]) or like_a_weight or (numbers and not has_word):
         raise ValueError(
             f"Row {row.number}, {row.cells}, could be a header or a first weight that is "
             'mistyped or missing. Correct it, delete it, or put a header "weight" under it.'

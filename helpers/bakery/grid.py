@@ -65,8 +65,8 @@ def lay_grid(joint: Joint, fineness: int = 1) -> Grid:
     def find_mu(sigma: NDArray) -> tuple[NDArray, NDArray, NDArray]:
         return _zoom(
             lambda mu: joint.at_best_k(mu, sigma[:, np.newaxis]),
-            joint.mean - 2.5 * sigma,
-            joint.mean + 1.5 * sigma,
+            joint.mean - 2.5 * np.maximum(sigma, joint.sd),
+            joint.mean + 1.5 * np.maximum(sigma, joint.sd),
         )
 
     def log_row_mass(log_sigma: NDArray) -> NDArray:
@@ -76,17 +76,19 @@ def lay_grid(joint: Joint, fineness: int = 1) -> Grid:
     guess = np.log(joint.sd) + np.array([-0.3, 0.7]) + np.array([-5, 5]) / np.sqrt(joint.n)
     bottom, top, _ = _zoom(log_row_mass, *guess)
 
+    # A wide prior on k gives the ridge a steep side and a long one, so it needs more steps.
+    fewest = 40 if joint.priors.k_min >= 0.5 and joint.priors.k_max <= 15 else 120
     # Given k, the data fix log sigma and the log of k's rate to about 1 / sqrt(n).
     # A bound on k cuts the ridge off that sharply, so the steps must be that small.
-    rows = fineness * max(40, int(1.5 * (top - bottom) * np.sqrt(joint.n)))
+    rows = fineness * max(fewest, int(1.5 * (top - bottom) * np.sqrt(joint.n)))
     log_sigma, log_sigma_step = np.linspace(bottom, top, rows, retstep=True)
     sigma = np.exp(log_sigma)[:, np.newaxis]
     low, high, peak = find_mu(sigma[:, 0])
     rates = joint.split(np.stack([low, high], axis=1), sigma)[1].rate
     k_spans = np.ptp(np.log(rates), axis=1)[peak > peak.max() - DEPTH / 2]
-    columns = fineness * int(np.clip(0.8 * k_spans.max() * np.sqrt(joint.n), 32, 400))
-    mu, mu_step = np.linspace(low, high, columns, axis=1, retstep=True)
-    return Grid(mu, sigma, mu_step[:, np.newaxis], float(log_sigma_step))
+    columns = fineness * int(np.clip(0.8 * k_spans.max() * np.sqrt(joint.n), fewest, 400))
+    mu = np.linspace(low, high, columns, axis=1)
+    return Grid(mu, sigma, mu[:, 1:2] - mu[:, :1], float(log_sigma_step))
 
 
 def _zoom(

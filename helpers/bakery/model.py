@@ -1,5 +1,6 @@
 """The bakery in PyMC: the heaviest-of-k distribution, and NUTS on a straightened posterior."""
 
+from dataclasses import astuple
 from functools import cache
 from typing import Any
 
@@ -12,9 +13,9 @@ from numpy.typing import ArrayLike, NDArray
 from pymc.distributions.dist_math import check_parameters
 
 from helpers import mcmc
-from helpers.bakery.condense import STAND_INS, condense
+from helpers.bakery.condense import condense
 from helpers.bakery.loaves import simulate
-from helpers.bakery.priors import Priors, check_weights
+from helpers.bakery.priors import PUBLISHED, Priors, check_weights
 
 Tensor = Any  # a PyTensor expression, or a number
 
@@ -57,9 +58,10 @@ def _parameters(point: Tensor, settings: Tensor) -> tuple[Tensor, Tensor, Tensor
     The data pin down the centre and the spread of the loaves handed over, whatever k is.
     So we sample those two, scaled by their standard errors, and solve for mu and sigma.
     """
-    mean, sd, root_n, k_min, k_max = (settings[i] for i in range(5))
+    mean, sd, root_n, *_, k_min, k_max = (settings[i] for i in range(8))
     centre = mean + point[0] * sd / root_n
     spread = sd * pt.exp(point[1] / (np.sqrt(2) * root_n))
+    # log k lies a share Phi(point[2]) of the way between its bounds.
     k = k_min * (k_max / k_min) ** (pt.erfc(-point[2] / np.sqrt(2)) / 2)
     # centre ± spread are the 16% and 84% quantiles, mu + sigma * Phi^-1(p ** (1 / k)).
     low, high = (-np.sqrt(2) * pt.erfcinv(2 * p ** (1 / k)) for p in (0.16, 0.84))
@@ -70,13 +72,14 @@ def _parameters(point: Tensor, settings: Tensor) -> tuple[Tensor, Tensor, Tensor
 def straightened_model() -> pm.Model:
     """The same posterior in other coordinates. Data and priors are set before each run."""
     with pm.Model() as model:
-        stand_ins = pm.Data("stand_ins", np.linspace(-1, 1, STAND_INS), shape=(STAND_INS,))
-        counts = pm.Data("counts", np.ones(STAND_INS), shape=(STAND_INS,))
+        stand_ins = pm.Data("stand_ins", np.array([0.0, 2.0]))
+        counts = pm.Data("counts", np.ones(2))
+        # The weights' mean, sd and root of n, then the five fields of Priors.
         settings = pm.Data("settings", np.ones(8), shape=(8,))
         point = pm.Flat("point", shape=3)
 
         mu, sigma, k = _parameters(point, settings)
-        mu_mean, mu_sd, sigma_scale = (settings[i] for i in range(5, 8))
+        mu_mean, mu_sd, sigma_scale = settings[3], settings[4], settings[5]
         log_prior = -(((mu - mu_mean) / mu_sd) ** 2 + (sigma / sigma_scale) ** 2) / 2
         log_jacobian = pt.log(sigma * k) - point[2] ** 2 / 2
         log_likelihood = (counts * logp(stand_ins, mu, sigma, k)).sum()
@@ -91,7 +94,7 @@ def _sampler(target_accept: float) -> mcmc.Sampler:
 
 def sample_posterior(
     weights: ArrayLike,
-    priors: Priors = Priors(),
+    priors: Priors = PUBLISHED,
     *,
     draws: int = 1000,
     chains: int = 4,
@@ -100,10 +103,7 @@ def sample_posterior(
     """Draw mu, sigma and k by NUTS. Warns if the chains have not converged."""
     weights = check_weights(weights, priors)
     stand_ins, counts = condense(weights)
-    settings = np.array(
-        [weights.mean(), weights.std(), np.sqrt(weights.size), priors.k_min, priors.k_max]
-        + [priors.mu_mean, priors.mu_sd, priors.sigma_scale]
-    )
+    settings = np.array([weights.mean(), weights.std(), np.sqrt(weights.size), *astuple(priors)])
     data = {"stand_ins": stand_ins, "counts": counts, "settings": settings}
     sampler = _sampler(0.95 if weights.size < FEW_LOAVES else 0.75)
     idata = sampler.run(draws, TUNING_STEPS, chains, seed, data)

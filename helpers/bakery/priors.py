@@ -53,6 +53,9 @@ class Priors:
         )
 
 
+PUBLISHED = Priors()
+
+
 def check_weights(weights: ArrayLike, priors: Priors) -> NDArray:
     """Return the weights as floats, or say why they cannot be analysed."""
     weights = np.asarray(weights, dtype=float)

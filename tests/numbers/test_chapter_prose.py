@@ -1,0 +1,196 @@
+"""Each number that a chapter quotes, worked out again by a route of its own."""
+
+import json
+import re
+from itertools import groupby, pairwise, product
+from math import comb
+from pathlib import Path
+
+import numpy as np
+import pytest
+from brute_force import brute_force
+from scipy import integrate, optimize, special, stats
+
+from helpers import bakery, datasets, globe
+from helpers.bakery import Priors
+
+CHAPTERS = Path(__file__).parents[2] / "chapters"
+YEAR = bakery.published_year()
+
+
+def text_of(chapter):
+    """A chapter's prose with its alt text, and its code with the printed outputs."""
+    prose, work = [], []
+    for cell in json.loads((CHAPTERS / f"{chapter}.ipynb").read_bytes())["cells"]:
+        (prose if cell["cell_type"] == "markdown" else work).append("".join(cell["source"]))
+        prose.append(cell["metadata"].get("mystnb", {}).get("image", {}).get("alt", ""))
+        for output in cell.get("outputs", []):
+            work.append("".join(output.get("text") or output["data"].get("text/plain", "")))
+    return "\n".join(prose), "\n".join(work)
+
+
+def globe_phrases():
+    def density(theta):
+        return theta**6 * (1 - theta) ** 3 / special.beta(7, 4)
+
+    def expect(f, top=1):
+        return integrate.quad(lambda theta: f(theta) * density(theta), 0, top)[0]
+
+    def quantile(p):
+        return optimize.brentq(lambda top: expect(lambda _: 1, top) - p, 0, 1)
+
+    mean = expect(lambda t: t)
+    variance = expect(lambda t: (t - mean) ** 2)
+    tail = optimize.brentq(lambda p: density(quantile(p)) - density(quantile(p + 0.8)), 0.01, 0.19)
+    counts = np.arange(10)
+    chances = np.array([expect(lambda t, w=w: stats.binom.pmf(w, 9, t)) for w in counts])
+    wet = datasets.seattle()["rain_mm"] > 0
+    rain = stats.beta(wet.sum() + 1, (~wet).sum() + 1)
+    ocean = datasets.earth().mean(axis=1)
+    area = np.diff(np.sin(np.radians(np.arange(-90, 91)))) / 2
+    return [
+        f"mean {mean:.3f} and standard deviation (sd) {variance**0.5:.3f}",
+        f"is water is {expect(lambda _: 1, 0.5):.3f}",
+        f"is below {quantile(0.8):.3f}",
+        f"here about {np.sqrt(0.172 * 0.828 / 10_000):.3f}",
+        f"from {quantile(0.1):.3f} to {quantile(0.9):.3f}",
+        f"from {quantile(tail):.3f} to {quantile(tail + 0.8):.3f}",
+        f"the median {quantile(0.5):.3f} and the MAP {6 / 9:.3f}",
+        f"the variance, {variance:.4f}",
+        f"peaks near {6 / 17:.2f}",
+        f"= {chances @ counts:.3f}$",
+        f"variance is {chances @ counts**2 - (chances @ counts) ** 2:.3f}",
+        f"plugged in it is {9 * (6 / 9) * (3 / 9):.3f}",
+        f"probability {chances[:3].sum():.3f}",
+        f"puts at {sum(comb(9, w) * 2**w for w in range(3)) / 3**9:.3f}",
+        f"With {wet.sum()} wet days in {wet.size:,}",
+        f"switch about {5 * round(1460 * rain.expect(lambda t: 2 * t * (1 - t)) / 5)} times",
+        f"switched {sum(a != b for a, b in pairwise(wet))} times",
+        f"mean {6 / 9:.3f} and sd {np.sqrt(6 * 3 / 9**3):.3f}",
+        f"oceans cover {area @ ocean:.3f}",
+        f"water with probability {ocean.mean():.3f}",
+    ]
+
+
+def bakery_phrases():
+    def mean_of_heaviest(k):
+        return 950 - 50 * stats.powernorm(k).mean()
+
+    def evidence(weights, mu_mean, mu_sd, scale, ks):
+        each = [brute_force(weights, Priors(mu_mean, mu_sd, scale, k, k))[3] for k in ks]
+        return special.logsumexp(each) - np.log(len(ks))
+
+    def odds(log_guilty, honest_mean=1000, honest_sd=30):
+        return np.exp(log_guilty - evidence(YEAR, honest_mean, honest_sd, 30, [1]))
+
+    means, sds, innocence, _ = brute_force(YEAR, Priors())
+    four, guilty = evidence(YEAR, 950, 30, 30, [4]), evidence(YEAR, 950, 30, 30, range(2, 16))
+    masses = datasets.penguins()["body_mass_g"].to_numpy()
+    penguin_means, _, penguin_innocence, _ = brute_force(masses, Priors(4000, 1000, 1000))
+    picked, unpicked = (evidence(masses, 4000, 1000, 1000, ks) for ks in (range(2, 16), [1]))
+    assert round(penguin_means[2]) == 10
+    return [
+        f"to about {mean_of_heaviest(4):.0f} g",
+        f"to about {50 * stats.powernorm(4).std():.0f} g",
+        f"$k = {optimize.brentq(lambda k: mean_of_heaviest(k) - 1000, 3, 4):.4f}$",
+        f"at {YEAR.mean():.1f} g, give or take {stats.sem(YEAR):.1f} g",
+        f"at {means[0]:.1f} g, with an sd of {sds[0]:.1f} g",
+        f"near {means[0]:.0f} g, $\\sigma$ near {means[1]:.0f} g",
+        f"innocence is {innocence:.4f}",
+        f"\\approx {np.sqrt(innocence / 600):.3f}",
+        f"or {1 / 14.5:.1%}. You began {13.5 / 14.5:.0%} sure",
+        f"prosecutor gets {odds(four, honest_mean=950):.2f}",
+        f"cuts that to {odds(four):.2f}",
+        f"**{odds(guilty):.2f}**",
+        f"about a {odds(guilty) / (1 + odds(guilty)):.0%} chance",
+        f"the factor is {odds(guilty, honest_sd=10):.2f}",
+        f"it is {odds(guilty, honest_sd=5):.2f}",
+        f"masses of {masses.size} Antarctic",
+        f"no selection is {penguin_innocence:.5f}",
+        f"Bayes factor is about {round(np.exp(picked - unpicked), -2):.0f}",
+        f"observed −{-stats.kurtosis(masses):.2f}",
+        f"to within about {50 / np.sqrt(2 * 365):.0f} g",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("chapter", "phrases", "conventions"),
+    [("globe", globe_phrases, {"0.005"}), ("bakery", bakery_phrases, {"0.005", "1.01"})],
+)
+def test_quoted_numbers_are_right_and_none_is_left_unpinned(chapter, phrases, conventions):
+    (prose, work), phrases = text_of(chapter), phrases()
+    assert [phrase for phrase in phrases if phrase not in prose] == []
+
+    def precise_numbers(text):
+        return set(re.findall(r"(?<!Figure )\b\d+\.\d\d+", text))
+
+    assert precise_numbers(prose) - conventions <= precise_numbers(" ".join(phrases))
+    shown = [float(number) for number in precise_numbers(work)]
+    worked_out_in_the_prose = {"0.004", "0.35"}
+    for number in precise_numbers(prose) - conventions - worked_out_in_the_prose:
+        assert number in {f"{value:.{len(number.split('.')[1])}f}" for value in shown}
+
+
+def test_the_seals_checks_against_all_512_sequences():
+    few_runs = many_switches = 0
+    for tosses in product([False, True], repeat=9):
+        chance = special.beta(7 + sum(tosses), 13 - sum(tosses)) / special.beta(7, 4)
+        few_runs += chance * all(len(list(run)) <= 3 for water, run in groupby(tosses) if water)
+        many_switches += chance * (sum(a != b for a, b in pairwise(tosses)) >= 6)
+    assert (round(few_runs, 1), round(many_switches, 1)) == (0.5, 0.1)
+    table = globe.check_fit("WLWWWLWLW", rng=1).table()
+    assert table["observed"].tolist() == [3, 6]
+    assert table.loc["longest run", "P(≤)"] == pytest.approx(few_runs, abs=0.02)
+    assert table.loc["switches", "P(≥)"] == pytest.approx(many_switches, abs=0.012)
+
+
+def test_seattle_fails_its_check():
+    table = globe.check_fit(datasets.seattle()["rain_mm"] > 0, rng=1).table()
+    assert table.loc["switches"].tolist() == pytest.approx([408, 675, 755, 0, 1], rel=0.005)
+
+
+def test_the_checks_pass_the_year_and_catch_the_penguins_on_kurtosis_alone():
+    assert bakery.check_fit(bakery.exact_posterior(YEAR), rng=1).failures() == []
+    fit = bakery.exact_posterior(datasets.penguins()["body_mass_g"], Priors(4000, 1000, 1000))
+    check = bakery.check_fit(fit, rng=1)
+    assert check.verdict() == "The model does not fit: it cannot reproduce the kurtosis."
+    assert check.table().loc["skewness", "P(≥)"] == pytest.approx(0.3, abs=0.03)
+
+
+@pytest.mark.parametrize(
+    ("baker", "years", "quoted"),
+    [
+        ((1000, 36, 1), 1, {"below 0.5": 0.8, "below 0.05": 0.1, "over 1": 0.05, "over 10": 0.004}),
+        ((950, 50, 4), 1, {"over 1": 0.6, "over 10": 0.25}),
+        ((950, 50, 4), 2, {"over 10": 0.5, "skewed": 0.9}),
+        ((950, 50, 4), 5, {"over 10": 0.9}),
+    ],
+)
+def test_the_quoted_error_rates_hold_on_other_years(baker, years, quoted):
+    mu, sigma, k = baker
+    records = np.random.default_rng(years + k).normal(mu, sigma, (250, k, 365 * years)).max(axis=1)
+    factor = np.array([bakery.bayes_factor(record) for record in records])
+    convicted = {"over 1": factor > 1, "over 10": factor > 10}
+    convicted["skewed"] = stats.skewtest(records, axis=1, alternative="greater").pvalue < 0.05
+    if k == 1:
+        innocence = np.array([bakery.exact_posterior(r).prob_k_below(1.5) for r in records])
+        convicted |= {"below 0.5": innocence < 0.5, "below 0.05": innocence < 0.05}
+    for rule, rate in quoted.items():
+        assert stats.binomtest(convicted[rule].sum(), 250, rate).pvalue > 0.002, rule
+
+
+def test_the_same_oven_against_a_joint_fit_of_both_years():
+    sigma, mu = np.linspace(35, 65, 61)[:, None], np.linspace(850, 1020, 341)
+
+    def by_sigma(log_likelihood, mu_mean):
+        return special.logsumexp(log_likelihood + stats.norm.logpdf(mu, mu_mean, 30), axis=1)
+
+    first = by_sigma(-365 * (np.log(sigma) + (50**2 + (mu - 950) ** 2) / (2 * sigma**2)), 950)
+    first += stats.halfnorm.logpdf(sigma[:, 0], 0, 30)
+    z = (YEAR[:, None, None] - mu) / sigma
+    normal, log_cdf = -(z**2 / 2 + np.log(sigma)).sum(axis=0), special.log_ndtr(z).sum(axis=0)
+    guilty = [by_sigma(normal + 365 * np.log(k) + (k - 1) * log_cdf, 950) for k in range(2, 16)]
+    log_factor = special.logsumexp(first + guilty) - np.log(14)
+    log_factor -= special.logsumexp(first + by_sigma(normal, 1000))
+    assert 1e8 < np.exp(log_factor) < 1e9
+    assert f"(natural log {log_factor:.1f})" in text_of("bakery")[1]

@@ -1,0 +1,124 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from helpers import bakery
+
+WEIGHTS = [950.5, 1002.0, 987.25]
+
+
+@pytest.fixture(scope="module")
+def read(tmp_path_factory):
+    path = tmp_path_factory.mktemp("weights") / "weights.csv"
+
+    def read(content, **options):
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return bakery.read_weights(path, **options).tolist()
+
+    return read
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "950.5\n1002\n987.25",
+        "\ufeff950.5\r\n1002\r\n987.25\r\n",
+        "950.5\r1002\r987.25\r",
+        "950,5\n1002\n987,25\n",
+        "950,5\n1002,0\n987,25\n",
+        "Weight, g\n950,5\n1002,0\n987,25\n",
+        '"950,5"\n"1.002,0"\n"987,25"\n',
+        "950.5\n1,002\n987.25\n",
+        "950,5\n1\u202f002\n987,25\n",
+        "950.5 g\n1002 g\n987.25g\n",
+        "9.505E+02\n1.002E+03\n9.8725E+02\n",
+        "Bread, 2026; by the door\n\nWEIGHT\n\n950.5\n \n1002\n987.25\n\n",
+        "Year,2026\n,\ndate,weight\n2026-01-01,950.5\n,\n2026-01-02,1002\n2026-01-03,987.25\n",
+        "1.1.2026;950,5\n2.1.2026;1002\n3.1.2026;987,25\n",
+        "Weights;;\n1/1/26;950.5;\n1/2/26;1002;\n1/3/26;987.25;\n",
+        'date,weight\n"Jan 1, 2026","950,5"\n"Jan 2, 2026",1002\n"Jan 3, 2026","987,25"\n',
+        "weight\tdate\n950.5\t1 Jan\n1002\t2 Jan\n987.25\t3 Jan\n",
+        "day,loaf\n1,950.5\n2,1002\n3,987.25\n",
+        ",loaf\n0,950.5\n1,1002\n2,987.25\n",
+        "price,mass (g),note\n3,950.5,\n4,1002,burnt\n3,987.25,\n",
+        "Größe\n950,5\n1002\n987,25\n".encode("cp1252"),
+    ],
+)
+def test_every_way_of_saving_gives_the_same_weights(read, content):
+    assert read(content) == WEIGHTS
+
+
+@given(
+    weights=st.lists(st.integers(8000, 12000).map(lambda w: w / 10), min_size=3, max_size=20),
+    separator=st.sampled_from(",;\t"),
+    decimal=st.sampled_from(".,"),
+    dated=st.booleans(),
+    top=st.sampled_from(["", "{header}\n", "My bread, year 2\n\n{header}\n", "Loaves\n"]),
+    gap=st.sampled_from(["\n", "\r\n", "\n\n"]),
+)
+def test_a_file_is_read_exactly_or_called_ambiguous(
+    read, weights, separator, decimal, dated, top, gap
+):
+    cells = [str(weight).replace(".", decimal) for weight in weights]
+    if dated:
+        quote = '"' if separator == decimal else ""
+        cells = [f"2026-03-{i + 1:02}{separator}{quote}{c}{quote}" for i, c in enumerate(cells)]
+    content = top.format(header=f"Date{separator}Weight" if dated else "Weight") + gap.join(cells)
+    try:
+        assert read(content) == weights
+    except ValueError as error:
+        assert "ambiguous" in str(error)
+        assert decimal == "," and not dated and weights == sorted(weights)
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("", "no weights"),
+        ("weight\n", "no weights"),
+        ("987\n1,002\n995", "Row 2 .*ambiguous"),
+        ("weight\n1,002\n1,013\n1,020", "Row 2 .*ambiguous"),
+        ('date,weight\n2026-01-01,987\n2026-01-02,"1,002"', "Row 3 .*ambiguous"),
+        ("987\n1.002\n995", "Row 2 .*ambiguous"),
+        ("1,950\n2,1002\n3,987", "Row 1.*ambiguous"),
+        ("1,950.5\n2,987.5\n3,991.5", "Row 1.*ambiguous"),
+        ("950,1002\n948,987\n931,990", "Row 1.*ambiguous"),
+        ("950.5\n987,5\n991.5", "Row 2 .*decimal mark"),
+        ("95O\n1002\n987", "Row 1.*header or a first weight"),
+        ("about 950\n1002\n987", "Row 1.*header or a first weight"),
+        ("weight\nNaN\n1002\n987", "Row 2.*header or a first weight"),
+        ("date,weight\n2026-01-01,\n2026-01-02,987", "Row 2"),
+        ("weight\nforgot\n1002\n987", "Row 2"),
+        ("date,weight\n1 Jan,closed\n2 Jan,987\n3 Jan,990", "Row 2"),
+        ("950\n\nforgot\n987", "Row 3 has 'forgot'"),
+        ("date,weight\n2026-01-01,950\n2026-01-02,", "Row 3 has no weight"),
+        ("date,weight\n2026-01-01,950\n2026-01-02,987,5", "Row 3 has more numbers"),
+        ("date,weight\n2026-01-01,950\n2026-01-02,987\nTotal,1937", "Row 4.*total"),
+        ("950 g\n1.002 kg\n987 g", "Row 2 .*unit"),
+        ("a;b\n950;931\n948;987\n960;990", "Row 2 .*several columns"),
+        ("950, 948, 987, 990, 1002", "one weight in each row"),
+        ("950\n1e999\n987", "Row 2"),
+        ("950\n987\n".encode("utf-16"), "UTF-16"),
+    ],
+)
+def test_a_doubtful_file_names_the_cause_and_the_row(read, content, cause):
+    with pytest.raises(ValueError, match=cause):
+        read(content)
+
+
+def test_options_settle_what_is_ambiguous(read):
+    assert read("987\n1,002", decimal=".") == [987, 1002]
+    assert read("1,002\n1,013", decimal=",") == [1.002, 1.013]
+    assert read("1,950\n2,1002", column=1) == [950, 1002]
+    assert read("a;B\n950;931\n948;987", column="b") == [931, 987]
+    with pytest.raises(ValueError, match=r"'c'.*\['a', 'b'\]"):
+        read("a;b\n950;931", column="c")
+
+
+def test_kilograms_need_no_option(read):
+    assert read("0,950\n1,002") == read("0.950\n1.002") == [0.95, 1.002]
+
+
+def test_an_oversized_file_is_refused(read):
+    with pytest.raises(ValueError, match="limit of 50 MB"):
+        read(b"950\n" * 12_500_001)
