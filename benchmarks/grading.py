@@ -1,22 +1,14 @@
-"""Time `assign` and `grade`, beside nbgrader on the same exercises.
-
-Run it alone with `python -m benchmarks.grading`. Each time is a whole command's, start-up included.
-"""
+"""Time `assign` and `grade`, beside nbgrader on the same exercises. Start-up is included."""
 
 import contextlib
 import csv
 import io
 import json
-import subprocess
-import sys
 import tempfile
-import time
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
 
-import psutil
-
+from benchmarks.measure import Row, run
 from breadwater.course import source
 from breadwater.course.cells import pack
 from breadwater.course.key import Key, find_key, read_key
@@ -27,14 +19,6 @@ HOMEWORK_LENGTH = 6
 NAME = "homework"
 
 
-class Row(NamedTuple):
-    what: str
-    size: str
-    seconds: float
-    peak_mb: float
-    comparison: str = ""
-
-
 def rows(sizes: Sequence[int] = SIZES, notebooks: Sequence[Path] = ()) -> list[Row]:
     """A homework of the first few checked exercises. nbgrader is run at the first size only."""
     exercises = [e for _, _, found in source.select(notebooks, []) for e in found if e.checked]
@@ -42,8 +26,8 @@ def rows(sizes: Sequence[int] = SIZES, notebooks: Sequence[Path] = ()) -> list[R
     chosen = ["--only", ",".join(slugs), *(f"--from={path.resolve()}" for path in notebooks)]
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        assigning = _timed(folder, "breadwater", "assign", NAME, "--nbgrader", *chosen)
-        found = [Row("assign", f"{len(slugs)} exercises, any class size", *assigning)]
+        assigning = run(folder, "breadwater", "assign", NAME, "--nbgrader", *chosen)
+        found = [Row("assign", f"{len(slugs)} exercises, any class size", *assigning[:2])]
         key = read_key(find_key(folder / NAME))
         baseline = _nbgrader(folder / NAME / "instructor" / "nbgrader", key, sizes[0])
         found.append(Row("nbgrader autograde", f"{sizes[0]} submissions", *baseline))
@@ -62,9 +46,9 @@ def _grade(folder: Path, key: Key, size: int) -> tuple[float, float]:
     inbox.mkdir(exist_ok=True)
     for student in _students(size):
         (inbox / f"{student}.ipynb").write_text(_solved_by(student, solved, key), encoding="utf-8")
-    measured = _timed(folder, "breadwater", "grade", NAME, "inbox", "--out", f"{size}.csv")
+    measured = run(folder, "breadwater", "grade", NAME, "inbox", "--out", f"{size}.csv")
     _require_full_marks(folder / f"{size}.csv", "total", key, size)
-    return measured
+    return measured[:2]
 
 
 def _solved_by(student: str, solved: bytes, key: Key) -> str:
@@ -82,17 +66,17 @@ def _solved_by(student: str, solved: bytes, key: Key) -> str:
 
 
 def _nbgrader(root: Path, key: Key, size: int) -> tuple[float, float]:
-    _timed(root, "nbgrader", "generate_assignment", NAME)
+    run(root, "nbgrader", "generate_assignment", NAME)
     solved = (root / "source" / NAME / f"{NAME}.ipynb").read_text(encoding="utf-8")
     for student in _students(size):
         path = root / "submitted" / student / NAME / f"{NAME}.ipynb"
         path.parent.mkdir(parents=True)
         signed = solved.replace('student_id = \\"', f'student_id = \\"{student}')
         path.write_text(signed, encoding="utf-8")
-    measured = _timed(root, "nbgrader", "autograde", NAME)
-    _timed(root, "nbgrader", "export")
+    measured = run(root, "nbgrader", "autograde", NAME)
+    run(root, "nbgrader", "export")
     _require_full_marks(root / "grades.csv", "score", key, size)
-    return measured
+    return measured[:2]
 
 
 def _students(size: int) -> list[str]:
@@ -105,27 +89,3 @@ def _require_full_marks(grades: Path, column: str, key: Key, size: int) -> None:
         totals = [round(float(row[column]), 2) for row in csv.DictReader(file)]
     if totals != [sum(question.auto_points for question in key.questions)] * size:
         raise RuntimeError(f"{grades} does not give all {size} students every automatic mark.")
-
-
-def _timed(folder: Path, *command: str) -> tuple[float, float]:
-    """Seconds, and the peak resident memory in MB of the command and its children together."""
-    with tempfile.TemporaryFile() as log:
-        started, peak = time.perf_counter(), 0
-        process = psutil.Popen(
-            [sys.executable, "-m", *command], cwd=folder, stdout=log, stderr=subprocess.STDOUT
-        )
-        while process.poll() is None:
-            with contextlib.suppress(psutil.Error):
-                family = [process, *process.children(recursive=True)]
-                peak = max(peak, sum(member.memory_info().rss for member in family))
-            time.sleep(0.02)
-        seconds = time.perf_counter() - started
-        if process.returncode:
-            log.seek(0)
-            raise RuntimeError(f"{command} failed:\n{log.read().decode(errors='replace')}")
-    return seconds, peak / 1e6
-
-
-if __name__ == "__main__":
-    for row in rows():
-        print("{:<19} {:<28} {:>7.1f} s {:>5.0f} MB  {}".format(*row))
