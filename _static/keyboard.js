@@ -7,6 +7,6 @@ document.addEventListener("DOMContentLoaded", async () => {
   });
   await window.MathJax?.startup?.promise;
   await document.fonts.ready;
-  const boxes = "pre, div.math, .text_html, .pst-scrollable-table-container";
+  const boxes = "pre, p:has(.math), div.math, .text_html, .pst-scrollable-table-container";
   for (const box of document.querySelectorAll(`article :is(${boxes})`)) watcher.observe(box);
 });

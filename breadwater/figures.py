@@ -1,10 +1,11 @@
-"""Export the named figures at print resolution: `python -m breadwater.figures`."""
+"""Export the chapters' figures at print resolution: `python -m breadwater.figures`."""
 
 import base64
 
 import click
 
 from breadwater.book import code_cells, find_book, read_notebook
+from breadwater.course.views import is_exercise_notebook
 from breadwater.errors import UserError
 from breadwater.execute import execute
 from breadwater.folder import write_folder
@@ -14,14 +15,14 @@ PRINT_DPI = 300
 
 @click.command()
 def figures() -> None:
-    """Write figures/NAME.png for each cell whose metadata has "figure": "NAME"."""
+    """Write figures/NAME.png for each chapter cell whose metadata has "figure": "NAME"."""
     book = find_book()
     if not book.is_checkout:
         raise UserError("Run this inside a checkout of the book.")
     pictures: dict[str, bytes] = {}
     for path in book.notebooks:
         notebook = read_notebook(path)
-        if not any("figure" in cell.metadata for cell in notebook.cells):
+        if is_exercise_notebook(notebook):
             continue
         executed = execute(notebook, path.name, book, {"HELPERS_FIGURE_DPI": str(PRINT_DPI)})
         for cell in code_cells(executed):

@@ -2,13 +2,14 @@
 
 import re
 from functools import cache
-from itertools import pairwise
+from itertools import filterfalse, pairwise
 from urllib.parse import unquote, urljoin, urlsplit
 
 import pytest
 from tiny_book import REAL_BOOK
 
 from breadwater.book import code_cells, has_tag, read_notebook
+from breadwater.course.views import is_exercise_notebook
 from breadwater.execute import execute_cached
 from breadwater.site.pages import read_html
 
@@ -78,8 +79,9 @@ def test_no_output_holds_a_warning_a_path_or_a_progress_bar(site, path):
             assert not DEBRIS.search(output.get("text", "") + data.get("text/plain", ""))
 
 
-def test_each_named_figure_has_alt_text_a_caption_and_a_file_for_slides():
-    cells = [cell for path in REAL_BOOK.notebooks for cell in read_notebook(path).cells]
+def test_each_chapter_figure_has_alt_text_a_caption_and_a_file_for_slides():
+    chapters = filterfalse(is_exercise_notebook, map(read_notebook, REAL_BOOK.notebooks))
+    cells = [cell for chapter in chapters for cell in chapter.cells]
     figures = [(cell, after) for cell, after in pairwise(cells) if "figure" in cell.metadata]
     for cell, after in figures:
         assert len(cell.metadata.mystnb.image.alt) > 20
