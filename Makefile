@@ -36,6 +36,7 @@ pins: $(READY)
 
 $(READY): requirements.txt pyproject.toml
 	@$(PYTHON) -c "import sys; sys.version_info >= (3, 11) or sys.exit('The book needs Python 3.11 or later. Name one: make PYTHON=python3.13')"
+	@echo "Setting up $(VENV). The first time, this takes a few minutes."
 	$(PYTHON) -m venv $(VENV)
-	$(BIN)/python -m pip install --disable-pip-version-check -r requirements.txt
+	$(BIN)/python -m pip install --disable-pip-version-check --quiet -r requirements.txt
 	touch $@
