@@ -7,15 +7,22 @@ import base64
 import hashlib
 import json
 import math
+import os
+import re
 import zlib
 from collections.abc import Callable
 from datetime import UTC, datetime
+from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 Numbers = dict[str, float]
 Data = dict[str, Any]  # whatever JSON can hold
+
+WRITTEN_MARKER = re.compile(r"^[#*_ ]*+written answer: *+`?(\w+)[`*]*", re.MULTILINE | re.I)
+WRITTEN_PLACEHOLDER = "*Double-click and write here. Keep the line above.*"
 
 
 def clean_id(student: object) -> str:
@@ -36,12 +43,16 @@ def monte_carlo(sd: float, draws: int) -> float:
 
 def judge(variant: Data, part: str, value: float) -> tuple[bool, str]:
     """Whether one part of an answer is right, and what to tell the student."""
-    tolerance = variant["within"][part]
-    if abs(value - variant["answer"][part]) <= tolerance:
+    right, tolerance = variant["answer"][part], variant["within"][part]
+    if abs(value - right) <= tolerance:
         return True, "Right."
     slips = [(abs(value - w[part]), why) for why, w in variant["mistakes"].items() if part in w]
     distance, why = min(slips, default=(math.inf, ""))
-    return False, why if distance <= tolerance else "That is not the expected value."
+    if distance <= tolerance:
+        return False, why
+    if 1 < value <= 100 and abs(value / 100 - right) <= tolerance < right <= 1:
+        return False, "That looks like a percentage. Give it as a number between 0 and 1."
+    return False, "That is not the expected value."
 
 
 def _numbers(parts: Data) -> Numbers:
@@ -57,6 +68,20 @@ def _numbers(parts: Data) -> Numbers:
         if not math.isfinite(numbers[part]):
             raise ValueError(f"{part} must be a finite number, not {numbers[part]}")
     return numbers
+
+
+def _own_cells() -> tuple[str, list[str]]:
+    """Where the running notebook can be read, if anywhere, and the text of each of its cells."""
+    try:
+        try:
+            colab = import_module("google.colab._message")
+            where, notebook = "this notebook", colab.blocking_request("get_ipynb")["ipynb"]
+        except ImportError:
+            path = Path(os.environ["JPY_SESSION_NAME"])
+            where, notebook = f"{path.name} as last saved", json.loads(path.read_bytes())
+        return where, ["".join(cell["source"]) for cell in notebook["cells"]]
+    except Exception:  # Neither route is promised, and the report must not fail with them.
+        return "", []
 
 
 class Exercise:
@@ -88,21 +113,34 @@ class Task(Exercise):
         """Give your answer, or some parts of it. The latest value of each part counts."""
         if unknown := [part for part in parts if part not in self._parts]:
             raise ValueError(f"{self._name} asks for {', '.join(self._parts)}, not {unknown[0]}.")
-        numbers = _numbers(parts)
+        numbers, faults = {}, []
+        for part, value in parts.items():
+            try:
+                numbers.update(_numbers({part: value}))
+            except ValueError as fault:
+                faults.append(str(fault))
         self._answer.update(numbers)
         if not self._workbook.assignment:
             for part, value in numbers.items():
                 print(f"{part} = {value:.6g}: {judge(self._variant, part, value)[1]}")
-        elif numbers:
-            self._workbook.record(exercise=self._name, answer=numbers, student=self._student)
-        if blank := [part for part in self._parts if part not in self._answer]:
-            print(f"Not answered yet: {', '.join(blank)}.")
+        elif self._answer:
+            # Running a cell again wipes its last record, so each record holds every part so far.
+            self._workbook.record(exercise=self._name, answer=self._answer, student=self._student)
+            if not self._student or self._student != self._workbook.student:
+                print("These are not your numbers. Type your ID at the top and run all the cells.")
+        if faults:
+            raise ValueError("; ".join(faults))
+        if blank := self._blank():
+            print(f"Not answered yet: {blank}.")
+
+    def _blank(self) -> str:
+        return ", ".join(part for part in self._parts if part not in self._answer)
 
     def _to_do(self) -> str:
         if self._student != self._workbook.student:
-            return "your ID has changed, so run this exercise again"
-        if blank := [part for part in self._parts if part not in self._answer]:
-            return f"unanswered ({', '.join(blank)})"
+            return "your ID has changed, so run all the cells again"
+        if blank := self._blank():
+            return f"unanswered ({blank})"
         if self._workbook.assignment:
             return ""
         wrong = [p for p, value in self._answer.items() if not judge(self._variant, p, value)[0]]
@@ -141,18 +179,34 @@ class Workbook:
         """List what is still to do."""
         if self.assignment and not self.student:
             print("Your ID is missing. Type it at the top, then run all the cells.")
-        to_do = {
-            name: self.tasks[name]._to_do() if name in self.tasks else "unanswered"
-            for name in self.exercises
-        }
+        to_do = dict.fromkeys(self.exercises, "not run since a restart, so run all the cells")
+        to_do |= {name: task._to_do() for name, task in self.tasks.items()}
         done = sum(not note for note in to_do.values())
         print(f"{done} of {len(to_do)} exercises {'recorded' if self.assignment else 'right'}.")
         for name, note in to_do.items():
             if note:
                 print(f"  {name}: {note}")
         if self.written:
-            print("Code cannot see text cells, so look over your written answers yourself:")
+            self._report_written()
+
+    def _report_written(self) -> None:
+        where, cells = _own_cells()
+        filled: dict[str, bool] = {}
+        for cell in cells:
+            marked = WRITTEN_MARKER.split(cell.replace(WRITTEN_PLACEHOLDER, ""))[1:]
+            for name, text in zip(map(str.lower, marked[::2]), marked[1::2], strict=True):
+                filled[name] = filled.get(name, False) or bool(text.strip())
+        if not filled:
+            print("Code cannot see text cells here, so look over your written answers yourself:")
             print("\n".join(f"  {name}" for name in self.written))
+            return
+        blank = [name for name in self.written if not filled.get(name)]
+        print(
+            f"{len(self.written) - len(blank)} of {len(self.written)} written answers in {where}."
+        )
+        for name in blank:
+            note = "nothing under" if name in filled else "cannot find"
+            print(f'  {name}: {note} the line "Written answer: {name}"')
 
 
 class Solution(Exercise):
@@ -187,8 +241,14 @@ class Solution(Exercise):
         return {"text/plain": f"Marking for {self._name}"}, {"variant": self._variant}
 
 
+def _as_list(array: Any) -> Any:
+    if not hasattr(array, "tolist"):
+        raise TypeError(f"A given is a number, text, list or array, not a {type(array).__name__}.")
+    return array.tolist()
+
+
 def exercise(draw: Callable[[np.random.Generator], Data], variant: int = 0) -> Solution:
     """Turn a function that draws givens into an exercise. Variant 0 is the worked example."""
     drawn = draw(np.random.default_rng([zlib.crc32(draw.__name__.encode()), variant]))
-    givens = json.loads(json.dumps(drawn, default=lambda array: array.tolist()))
+    givens = json.loads(json.dumps(drawn, default=_as_list))
     return Solution(draw.__name__, {"givens": givens})

@@ -1,6 +1,7 @@
 """Tell an author how well each exercise's check works across its variants."""
 
 import statistics
+from collections import Counter
 from collections.abc import Iterator
 
 from breadwater.course.pool import NEIGHBOUR_LIMIT, Pool
@@ -50,10 +51,10 @@ def _root_mean_square(values: list[float]) -> float:
     return statistics.fmean(value**2 for value in values) ** 0.5
 
 
-def _misnamed(pool: Pool) -> dict[str, int]:
-    counts: dict[str, int] = {}
-    for variant in pool.variants:
-        for why, wrong in variant["mistakes"].items():
-            if why not in [judge(variant, part, value)[1] for part, value in wrong.items()]:
-                counts[why] = counts.get(why, 0) + 1
-    return counts
+def _misnamed(pool: Pool) -> Counter[str]:
+    return Counter(
+        why
+        for variant in pool.variants
+        for why, wrong in variant["mistakes"].items()
+        if why not in [judge(variant, part, value)[1] for part, value in wrong.items()]
+    )

@@ -10,8 +10,7 @@ from nbformat import NotebookNode, from_dict
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from breadwater.course.source import Cells, Exercise, is_givens
-from breadwater.course.submission import WRITTEN_MARKER, WRITTEN_PLACEHOLDER
-from helpers.exercises import Data
+from helpers.exercises import WRITTEN_PLACEHOLDER, Data
 
 _NOT_RUN: Data = {"outputs": [], "execution_count": None}
 
@@ -61,7 +60,7 @@ def prompt(exercise: Exercise) -> Cells:
 
 def written(exercise: Exercise, answer: str = WRITTEN_PLACEHOLDER) -> Cells:
     """The written question and a marked cell for its answer."""
-    marked = new_markdown_cell(f"{WRITTEN_MARKER.format(slug=exercise.slug)}\n\n{answer}")
+    marked = new_markdown_cell(f"**Written answer: {exercise.slug}**\n\n{answer}")
     return [*prompt(exercise), marked] if exercise.written_points else []
 
 

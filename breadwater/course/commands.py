@@ -81,7 +81,9 @@ def assign(
 
 @click.command()
 @click.argument("assignment", type=click.Path(exists=True, path_type=Path))
-@click.argument("submissions", type=click.Path(exists=True, path_type=Path))
+@click.argument(
+    "submissions", type=click.Path(exists=True, path_type=Path), nargs=-1, required=True
+)
 @click.option(
     "--out", type=click.Path(dir_okay=False, path_type=Path), default="grades.csv",
     show_default=True, help="The gradebook. Feedback and reports go in a folder beside it.",
@@ -95,21 +97,22 @@ def assign(
 @click.option("--roster-column", metavar="HEADING", help="The roster's column of IDs, if in doubt.")
 def grade(
     assignment: Path,
-    submissions: Path,
+    submissions: tuple[Path, ...],
     out: Path,
     marks: Path | None,
     roster: Path | None,
     roster_column: str | None,
 ) -> None:
-    """Grade a folder or zip of notebooks, without running them.
+    """Grade folders or zips of notebooks, without running them.
 
     ASSIGNMENT is the folder that `breadwater assign` wrote. Run this again whenever you have
-    entered marks or late work has come in. The limits are 20 MB a notebook, and 20,000 files
-    or 10 GB in all.
+    entered marks or late work has come in, naming all the submissions each time. The limits are
+    20 MB a notebook, and 20,000 files or 10 GB in all.
 
     \b
-    Example:
+    Examples:
       breadwater grade week2 submissions.zip --out grades.csv --roster class.csv
+      breadwater grade week2 submissions.zip late/ --out grades.csv
     """
     from breadwater.course import grading
 

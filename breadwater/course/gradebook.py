@@ -1,7 +1,7 @@
 """Combine submissions, the instructor's marks and the roster into one row a student."""
 
 import difflib
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
 from breadwater.course.key import Key
@@ -39,6 +39,8 @@ def make_gradebook(
 ) -> tuple[list[Row], list[str]]:
     """The rows, and a warning for each line of the marks file that matched nothing."""
     warnings: list[str] = []
+    typed = {submission.file: submission.student for submission in submissions}
+    roster = _with_zeros(roster, set(typed.values()), warnings)
     by_student: dict[str, list[Submission]] = {student: [] for student in roster}
     nameless = []
     for submission in _corrected(submissions, marks.corrections, roster, warnings):
@@ -47,13 +49,29 @@ def make_gradebook(
         else:
             nameless.append(_row(key, "", [submission], []))
 
+    uses = Counter(filter(None, typed.values()))
+    former = {
+        student: old
+        for student, files in by_student.items()
+        if len(files) == 1 and (old := typed[files[0].file]) != student and uses[old] == 1
+    }
     marks_of = defaultdict(list)
-    spellings = _spellings(set(by_student))
+    spellings = _spellings(set(former.values())) | _spellings(set(by_student))
     for mark in marks.marks:
         if mark.student in spellings:
             marks_of[spellings[mark.student]].append(mark)
         elif mark.points is not None:
             warnings.append(f"Marks, line {mark.line}: no submission has the ID {mark.student}.")
+
+    # Marks follow a file to its corrected ID. If the old ID is someone else's, only those whose
+    # version shows which text they were for can follow.
+    for student, old in former.items():
+        settled = {mark.column for mark in marks_of[student] if mark.points is not None}
+        marks_of[student] += [
+            mark
+            for mark in marks_of[old]
+            if mark.column not in settled and (mark.version or old not in by_student)
+        ]
 
     rows = [_row(key, s, by_student[s], marks_of[s]) for s in sorted(by_student)]
     if roster:
@@ -68,6 +86,19 @@ def _spellings(students: set[str]) -> dict[str, str]:
         shortened[student.lstrip("0")].append(student)
     unambiguous = {short: full[0] for short, full in shortened.items() if len(full) == 1}
     return unambiguous | {student: student for student in students}
+
+
+def _with_zeros(roster: dict[str, str], typed: set[str], warnings: list[str]) -> dict[str, str]:
+    """The roster, with the leading zeros that students typed if a spreadsheet has dropped all."""
+    if any(student.startswith("0") for student in roster):
+        return roster
+    spellings = _spellings(typed)
+    if short := [student for student in roster if spellings.get(student, student) != student]:
+        warnings.append(
+            f"The roster has no leading zeros, so its {short[0]} is taken to be "
+            f"{spellings[short[0]]}. IDs matched in this way: {len(short)}."
+        )
+    return {spellings.get(student, student): name for student, name in roster.items()}
 
 
 def _corrected(
@@ -114,8 +145,9 @@ def _row(key: Key, student: str, submissions: list[Submission], marks: list[Mark
         row = _scored(key, submissions[0])
     for mark in marks:
         _apply(mark, row)
-    if row.status is Status.GRADED and row.to_mark:
-        row.status = Status.TO_MARK
+    # Points entered by hand settle whatever kept them from being read.
+    if row.points.keys() | row.written.keys() == key.columns.keys():
+        row.status = Status.TO_MARK if row.to_mark else Status.GRADED
     return row
 
 
@@ -128,7 +160,7 @@ def _outline(submission: Submission) -> str:
 def _scored(key: Key, submission: Submission) -> Row:
     status = submission.status or Status.GRADED
     row = Row(submission.student, submission.file, status, list(submission.notes))
-    if status is not Status.GRADED:
+    if submission.status:
         return row
     for question in key.questions:
         if question.auto_points:
@@ -172,6 +204,7 @@ def _compare_with_roster(rows: list[Row], roster: dict[str, str]) -> None:
         if row.student not in roster:
             if row.status in (Status.GRADED, Status.TO_MARK):
                 row.status = Status.NOT_ON_ROSTER
-            close = [s for s in absent if s.lstrip("0") == row.student.lstrip("0")]
+            bare = row.student.partition("@")[0].lstrip("0")
+            close = [s for s in absent if s.partition("@")[0].lstrip("0") == bare]
             close = close or difflib.get_close_matches(row.student, absent[:200], 1, 0.75)
             row.notes.append("Not on the roster." + (f" Is it {close[0]}?" if close else ""))

@@ -1,6 +1,6 @@
 """One run of grading, from the files handed in to the files written."""
 
-from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 
 import click
@@ -12,24 +12,24 @@ from breadwater.course.key import Key, find_key, read_key
 from breadwater.course.marks import read_marks
 from breadwater.course.roster import read_roster
 from breadwater.errors import UserError
-from breadwater.folder import write_folder
+from breadwater.folder import check_folder, write_folder
 
 LISTED_ON_SCREEN = 10
 
 
 def grade(
     assignment: Path,
-    submissions: Path,
+    submissions: Sequence[Path],
     out: Path,
-    marks_file: Path | None = None,
-    roster_file: Path | None = None,
-    roster_column: str | None = None,
+    marks_file: Path | None,
+    roster_file: Path | None,
+    roster_column: str | None,
 ) -> None:
     key_file = find_key(assignment)
     key = read_key(key_file)
     marks_file = marks_file or key_file.with_name("marks.csv")
     report = out.with_name(f"{out.stem}_report")
-    if out.resolve().is_relative_to(submissions.resolve()):
+    if any(out.resolve().is_relative_to(path.resolve()) for path in submissions):
         raise UserError(f"{out} would be among the submissions. Choose an --out somewhere else.")
     if marks_file.resolve() == out.resolve() or report.resolve() in marks_file.resolve().parents:
         raise UserError(f"{marks_file} is rewritten by every run. Keep your marks somewhere else.")
@@ -44,7 +44,15 @@ def grade(
 
     files = reports.report_files(key, rows, notices, str(marks_file))
     outputs = {f"{report.name}/{name}": content for name, content in files.items()}
-    write_folder(out.parent, {out.name: reports.grades_csv(key, rows), **outputs}, report.name)
+    outputs[out.name] = reports.grades_csv(key, rows)
+    try:
+        check_folder(out.parent, outputs, report.name)
+    except UserError as error:
+        raise UserError(
+            f"{error.message}\nIf you typed marks into it, copy them to {marks_file}, "
+            "the only file that grading reads them from."
+        ) from error
+    write_folder(out.parent, outputs, report.name)
     if not marks_file.exists():
         try:
             with marks_file.open("xb") as new:
@@ -62,8 +70,7 @@ def grade(
 
 
 def _outcome(key: Key, rows: list[Row]) -> list[str]:
-    statuses = Counter(row.status for row in rows).most_common()
-    lines = [f"{key.assignment}: " + ", ".join(f"{count} {status}" for status, count in statuses)]
+    lines = [f"{key.assignment}: {reports.tally(rows)}"]
     attention = reports.needing_attention(rows)
     lines += [f"  {row.status}: {row.file or row.student}" for row in attention[:LISTED_ON_SCREEN]]
     if len(attention) > LISTED_ON_SCREEN:

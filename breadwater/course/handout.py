@@ -12,15 +12,19 @@ from breadwater.course.source import Cells, Exercise
 SOLVER_ID = "instructor"
 Answering = Callable[[Exercise, Question], Cells]
 
-INSTRUCTIONS = """\
+TYPE_YOUR_ID = """\
+Run the cells in order, and type your student ID where it is asked for. It sets your numbers,
+   so your answers will differ from your neighbour's."""
+INSTRUCTIONS = f"""\
 1. **Save your own copy** before you start. On Colab: File > Save a copy in Drive.
-2. Run the cells in order, and type your student ID where it is asked for. It sets your numbers,
-   so your answers will differ from your neighbour's.
+2. {TYPE_YOUR_ID}
 3. Give numbers to each exercise's `.answer(...)`. It prints a line that starts with `Recorded`,
    and that line is what is graded. You may answer again: the latest counts.
 4. Write explanations in the text cells marked **Written answer**, below the marker.
-5. When you have finished, **run all** the cells (Runtime > Run all) and read the list at the end.
-6. Save, **download** the notebook with its outputs (File > Download > .ipynb), and hand it in."""
+5. When you have finished, save, **run all** the cells and read the list at the end. On Colab:
+   Runtime > Run all.
+6. Save again, **download** the notebook with its outputs (File > Download), and hand in the
+   `.ipynb` file."""
 
 
 def blank(exercise: Exercise, question: Question) -> Cells:

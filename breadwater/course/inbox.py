@@ -1,10 +1,10 @@
-"""Read the files that students handed in, from a folder or a zip. Nothing is unpacked to disk."""
+"""Read the files that students handed in, from folders and zips. Nothing is unpacked to disk."""
 
 import lzma
 import zipfile
 import zlib
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path, PurePosixPath
@@ -30,14 +30,15 @@ class Entry(NamedTuple):
     open: Callable[[], IO[bytes]]
 
 
-def read_inbox(path: Path, key: Key) -> tuple[list[Submission], list[str]]:
-    """The submissions under `path`, and the names of the other files there."""
+def read_inbox(paths: Sequence[Path], key: Key) -> tuple[list[Submission], list[str]]:
+    """The submissions under `paths`, and the names of the other files there."""
     submissions, skipped = [], []
     seen: Counter[str] = Counter()
+    where = " with ".join(map(str, paths))
     with ExitStack() as stack:
-        entries = _within_limits(path, _entries(path, stack))
+        entries = _within_limits(where, (entry for p in paths for entry in _entries(p, stack)))
         for entry in tqdm(entries, unit="file", leave=False, disable=None):
-            seen[entry.name] += 1  # A zip can hold one name twice.
+            seen[entry.name] += 1  # Two sources, or even one zip, can hold a name twice.
             name = entry.name + (f" ({seen[entry.name]})" if seen[entry.name] > 1 else "")
             submission = _read(entry._replace(name=name), key)
             if submission.status is Status.NOT_A_NOTEBOOK and name.lower().endswith(CLUTTER):
@@ -45,7 +46,7 @@ def read_inbox(path: Path, key: Key) -> tuple[list[Submission], list[str]]:
             else:
                 submissions.append(submission)
     if not submissions:
-        raise UserError(f"There are no submissions in {path}.")
+        raise UserError(f"There are no submissions in {where}.")
     return submissions, skipped
 
 
@@ -70,13 +71,13 @@ def _open(file: Path) -> IO[bytes]:
     return file.open("rb")
 
 
-def _within_limits(path: Path, entries: Iterator[Entry]) -> list[Entry]:
+def _within_limits(where: str, entries: Iterator[Entry]) -> list[Entry]:
     kept, total = [], 0
     for count, entry in enumerate(entries, 1):
         total += entry.size if entry.size <= MAX_FILE_BYTES else 0
         if count > MAX_FILES or total > MAX_TOTAL_BYTES:
             raise UserError(
-                f"{path} is over the limit of {MAX_FILES:,} files or "
+                f"{where} is over the limit of {MAX_FILES:,} files or "
                 f"{MAX_TOTAL_BYTES / 1e9:g} GB. Grade it in parts."
             )
         parts = PurePosixPath(entry.name).parts

@@ -6,12 +6,12 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from breadwater.course import cells
+from breadwater.course.handout import TYPE_YOUR_ID
 from breadwater.course.key import Question
 from breadwater.course.source import Cells, Exercise
 
-INSTRUCTIONS = """\
-1. Run the cells in order, and type your student ID where it is asked for. It sets your numbers,
-   so your answers will differ from your neighbour's.
+INSTRUCTIONS = f"""\
+1. {TYPE_YOUR_ID}
 2. Replace each `YOUR CODE HERE` and `YOUR ANSWER HERE`. Do not copy or delete those cells, and
    do not rename this file.
 3. When you have finished, restart the kernel, run all the cells, save and submit."""

@@ -36,16 +36,31 @@ def difficulties(key: Key, rows: list[Row]) -> list[Difficulty]:
     found = []
     waiting = {column for row in rows for column in row.to_mark}
     for column, worth in key.columns.items():
-        scores = [row.points[column] for row in rows if column in row.points]
-        if scores and column not in waiting:
-            wrong = [part for row in rows for part in row.parts.get(column, []) if not part.right]
-            slips = Counter(f"{part.name}: {part.message}" for part in wrong).most_common(3)
-            found.append(Difficulty(column, statistics.fmean(scores) / worth, len(scores), slips))
+        scored = [row for row in rows if column in row.points]
+        if scored and column not in waiting:
+            share = statistics.fmean(row.points[column] for row in scored) / worth
+            slips = Counter(slip for row in scored for slip in _slips(row, column))
+            found.append(Difficulty(column, share, len(scored), slips.most_common(3)))
     return sorted(found, key=lambda difficulty: difficulty.share)
 
 
+def _slips(row: Row, column: str) -> list[str]:
+    """An exercise left blank is one slip, so that it does not crowd out the mistakes."""
+    parts, written = row.parts.get(column, []), row.written.get(column)
+    if (parts and all(part.value is None for part in parts)) or (written and written.blank):
+        return [] if row.points[column] else ["Left blank."]
+    return [f"{part.name}: {part.message}" for part in parts if not part.right]
+
+
+def tally(rows: list[Row]) -> str:
+    statuses = Counter(row.status for row in rows).most_common()
+    return ", ".join(f"{count} {status}" for status, count in statuses)
+
+
 def needing_attention(rows: list[Row]) -> list[Row]:
-    return [row for row in rows if row.status not in (Status.GRADED, Status.TO_MARK)]
+    """Files with a problem, and then the students who have no file."""
+    found = [row for row in rows if row.status not in (Status.GRADED, Status.TO_MARK)]
+    return sorted(found, key=lambda row: row.status is Status.NOT_SUBMITTED)
 
 
 def grades_csv(key: Key, rows: list[Row]) -> bytes:
@@ -91,7 +106,7 @@ def report_files(key: Key, rows: list[Row], notices: list[str], marks: str) -> d
     files = {
         "summary.html": page(
             "summary.html",
-            statuses=Counter(row.status for row in rows).most_common(),
+            tally=tally(rows),
             attention=needing_attention(rows),
             difficulties=difficulties(key, rows),
             notices=notices,

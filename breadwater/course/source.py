@@ -22,7 +22,11 @@ _FACTS = re.compile(
     r" *[·,] *(?P<minutes>\d+) minutes? *[·,] *(?P<points>[1-9]\d*) points? *$",
     re.MULTILINE,
 )
-_HEADER = "a ## heading over a line like: `my_name` · practice · 10 minutes · 2 points"
+_HEADER = (
+    "a ## heading over a line like: `my_name` · practice · 10 minutes · 2 points\n"
+    "Put both in one cell. That line is in lower case, its numbers are whole, "
+    "and its level is warm-up, practice or challenge."
+)
 _SECTION = re.compile(r"### +(?P<name>.*?)(?: +\((?P<points>\d+) points?\))? *(?:\n|$)")
 _GIVENS = re.compile(r"^@exercise\b", re.MULTILINE)
 _RESERVED = (

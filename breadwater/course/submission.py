@@ -8,18 +8,15 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from breadwater.course.key import Key, digest
-from helpers.exercises import Data, Numbers, clean_id
+from helpers.exercises import WRITTEN_MARKER, WRITTEN_PLACEHOLDER, Data, Numbers, clean_id
 
 MAX_ID_LENGTH = 100
 MAX_WRITTEN_LENGTH = 20_000
-WRITTEN_MARKER = "**Written answer: {slug}**"
-WRITTEN_PLACEHOLDER = "*Double-click and write here. Keep the line above.*"
 
 _RECORD = re.compile(r'Recorded (\{"(?:exercise|student)": .*)')
 _TYPED_ID = re.compile(r"""^student_id *= *(?:["']([^"'\n]*)["']|(\d+)\b)""", re.MULTILINE)
 # A call of answer() with something in it besides blanks and comments.
 _TYPED_ANSWER = re.compile(r"^ *(\w+)\.answer\((?:\w+ *= *\.\.\.|[\s,]|#.*)*+[^)]", re.MULTILINE)
-_MARKER = re.compile(r"^[#*_ ]*+written answer: *+`?(\w+)[`*]*", re.MULTILINE | re.IGNORECASE)
 _PASTED_IMAGE = re.compile(r"(?:data:image/|attachment:)[^)\s\"]*")
 
 
@@ -71,6 +68,8 @@ def read_submission(file: str, content: bytes, key: Key) -> Submission:
         lines = [line for cell in cells for line in _RECORD.findall(cell.printed)]
         records = sorted(map(_record, lines), key=lambda record: record.time)
     except (ValueError, TypeError, KeyError, AttributeError, OverflowError, RecursionError):
+        if file.lower().endswith(".zip"):
+            return Submission(file, Status.NOT_A_NOTEBOOK, ["Unzip it, and grade what it holds."])
         if ".ipynb" not in file.lower():
             return Submission(file, Status.NOT_A_NOTEBOOK, ["Ask for the .ipynb file."])
         note = "The file, or a recorded answer in it, is damaged. Ask for it again."
@@ -132,7 +131,7 @@ def _gather_written(found: Submission, cells: list[Cell], key: Key) -> None:
     slugs = {question.slug for question in key.questions if question.written_points}
     handed_out, current = set(key.handed_out), ""
     for cell in cells:
-        before, *marked = _MARKER.split(cell.source)
+        before, *marked = WRITTEN_MARKER.split(cell.source)
         if not marked and (cell.is_code or digest(cell.source) in handed_out):
             current = ""
             continue

@@ -1,6 +1,7 @@
 """The book's own exercises, on every variant and in every form that a student meets."""
 
 import json
+from statistics import fmean
 
 import pytest
 from classroom import HERE, Course, load, printed
@@ -58,6 +59,12 @@ def test_thirty_exercises_cover_every_level_and_most_check_themselves():
 
 def test_neighbours_fail_and_second_methods_pass_on_every_variant(exercises, pools):
     assert [(e.slug, f) for e in exercises for f in audit.faults(e, pools.get(e.slug))] == []
+
+
+def test_copying_earns_as_little_as_the_guide_says(pools):
+    rates = [[pool.neighbour_rate(part) for part in pool.parts] for pool in pools.values()]
+    assert max(map(max, rates)) < 0.25
+    assert fmean(map(fmean, rates)) == pytest.approx(0.05, abs=0.02)
 
 
 def test_the_assignment_leaks_nothing_and_its_solved_copy_earns_every_mark(

@@ -105,3 +105,8 @@ def test_check_passes_sound_exercises_and_fails_each_unsound_one(tmp_path):
     assert "Fix these exercises: same, tight." in result.output
     assert "whole answer passes 100.0%" in result.output
     assert "FIX: chance: the second method misses" in result.output
+
+
+def test_a_capital_in_the_line_of_facts_is_explained():
+    with pytest.raises(UserError, match="in lower case"):
+        source.read(solution_notebook(TINY.replace("· warm-up ·", "· Warm-up ·")))

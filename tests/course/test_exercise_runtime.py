@@ -1,7 +1,10 @@
 """helpers.exercises, as a student's notebook uses it."""
 
+import json
+import sys
 from collections import Counter
 from fractions import Fraction
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -10,7 +13,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from breadwater.course.cells import pack
-from helpers.exercises import Workbook, exercise, judge, monte_carlo, pick
+from helpers.exercises import WRITTEN_PLACEHOLDER, Workbook, exercise, judge, monte_carlo, pick
 
 VARIANT = {
     "givens": {"tosses": [1, 0, 1]},
@@ -20,9 +23,9 @@ VARIANT = {
 }
 
 
-def workbook(assignment=""):
+def workbook(assignment="", written=()):
     exercises = {"seal": {"parts": ["mean", "sd"], "variants": [VARIANT]}}
-    return Workbook(pack({"assignment": assignment, "exercises": exercises, "written": []}))
+    return Workbook(pack({"assignment": assignment, "exercises": exercises, "written": written}))
 
 
 @pytest.mark.parametrize(
@@ -30,6 +33,7 @@ def workbook(assignment=""):
     [
         (0.609, (True, "Right.")),
         (0.611, (False, "That is not the expected value.")),
+        (60.2, (False, "That looks like a percentage. Give it as a number between 0 and 1.")),
         (0.668, (False, "The MAP.")),
         (0.674, (False, "Near the MAP.")),
     ],
@@ -78,6 +82,60 @@ def test_the_report_notices_a_change_of_id(capsys):
     assert "your ID has changed" in capsys.readouterr().out
 
 
+@pytest.mark.parametrize(("first", "then", "warned"), [("a", "a", 0), ("a", "b", 1), ("", "", 1)])
+def test_an_answer_to_numbers_that_are_not_yours_says_so(first, then, warned, capsys):
+    homework = workbook("week1")
+    homework.sign(first)
+    seal = homework.open("seal")
+    homework.sign(then)
+    seal.answer(mean=1)
+    assert capsys.readouterr().out.count("These are not your numbers") == warned
+
+
+def test_one_bad_part_does_not_lose_the_others(capsys):
+    with pytest.raises(ValueError, match="mean must be a finite"):
+        workbook("week1").open("seal").answer(mean=np.nan, sd=0.2)
+    assert '"answer": {"sd": 0.2}' in capsys.readouterr().out
+
+
+def test_after_a_restart_recorded_work_is_not_called_unanswered(capsys):
+    workbook("week1").report()
+    assert "seal: not run since a restart" in capsys.readouterr().out
+
+
+WRITING = {
+    "cells": [
+        {"source": ["**Written answer: done**\n", "\n", "The prior pulls it."]},
+        {"source": f"**Written answer: blank**\n\n{WRITTEN_PLACEHOLDER}"},
+        {"source": "I deleted the marker."},
+    ]
+}
+
+
+@pytest.mark.parametrize("where", ["this notebook", "mine.ipynb as last saved"])
+def test_the_report_lists_blank_written_answers(where, tmp_path, monkeypatch, capsys):
+    if where == "this notebook":
+        colab = SimpleNamespace(blocking_request={"get_ipynb": {"ipynb": WRITING}}.get)
+        monkeypatch.setitem(sys.modules, "google.colab._message", colab)
+    else:
+        (tmp_path / "mine.ipynb").write_text(json.dumps(WRITING), encoding="utf-8")
+        monkeypatch.setenv("JPY_SESSION_NAME", str(tmp_path / "mine.ipynb"))
+    workbook(written=["done", "blank", "gone"]).report()
+    assert capsys.readouterr().out.endswith(
+        f"1 of 3 written answers in {where}.\n"
+        '  blank: nothing under the line "Written answer: blank"\n'
+        '  gone: cannot find the line "Written answer: gone"\n'
+    )
+
+
+def test_a_notebook_that_cannot_read_itself_lists_every_written_answer(
+    tmp_path, monkeypatch, capsys
+):
+    monkeypatch.setenv("JPY_SESSION_NAME", str(tmp_path / "renamed.ipynb"))
+    workbook(written=["done", "blank"]).report()
+    assert capsys.readouterr().out.endswith("written answers yourself:\n  done\n  blank\n")
+
+
 def test_spoiling_the_givens_lasts_only_until_they_are_opened_again():
     practice = workbook()
     practice.open("seal").tosses[:] = 0
@@ -113,3 +171,5 @@ def test_an_author_is_stopped_by_a_missing_tolerance_or_a_disagreement():
         solution.confirm(mean=1, sd=2.2)
     with pytest.raises(ValueError, match="cannot be called 'answer'"):
         exercise(lambda rng: {"answer": 3})
+    with pytest.raises(TypeError, match="list or array, not a set"):
+        exercise(lambda rng: {"sizes": {1, 2}})

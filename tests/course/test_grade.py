@@ -14,7 +14,8 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from breadwater.course import commands, inbox
 from breadwater.course.key import find_key, read_key
-from breadwater.course.submission import WRITTEN_PLACEHOLDER, Status, read_submission
+from breadwater.course.submission import Status, read_submission
+from helpers.exercises import WRITTEN_PLACEHOLDER
 
 MEDIAN = "loaves.answer(mean=np.median(loaves.weights))"
 STORED = HERE / "fixtures" / "format_1"
@@ -36,6 +37,8 @@ def test_right_partly_right_and_untouched_work(course):
     assert [grades["007"][name] for name in ("file", "order", "unmarked")] == ["a.ipynb", "", "3"]
     assert "That is the median." in course.page("feedback/id-008.html")
     assert "1 × mean: That is the median." in course.page("summary.html")
+    assert course.page("summary.html").count("1 × Left blank.") == 2
+    assert "Not answered" not in course.page("summary.html")
     assert "Hardest: loaves (33%), germination auto (50%)" in course.output
 
 
@@ -132,6 +135,36 @@ def test_an_answer_that_was_typed_but_not_run_is_not_a_zero(course):
     cell_with(notebook, "average_weight").outputs = []
     course.hand_in("a.ipynb", notebook)
     assert scores(course.grade()["007"]) == ["2", "", "2", "partly run"]
+    course.mark("007,loaves,1")
+    assert scores(course.grade()["007"]) == ["2", "1", "3", "to mark"]
+    course.mark("007,loaves,1", "007,order,2", "007,germination written,1")
+    assert scores(course.grade()["007"]) == ["2", "1", "6", "graded"]
+
+
+@pytest.mark.parametrize("last", ["chance=2", "mean=..., chance=..."])
+def test_running_an_edited_cell_again_keeps_the_parts_given_before(course, last):
+    first = "germination.answer(mean=(germination.sprouted + 1) / (germination.sown + 2))"
+    notebook = course.work(
+        "007", germination=f"{first}\nprint('WIPED')\ngermination.answer({last})"
+    )
+    [output] = cell_with(notebook, "WIPED").outputs
+    output.text = output.text.partition("WIPED")[2]
+    course.hand_in("a.ipynb", notebook)
+    assert course.grade()["007"]["germination auto"] == "1"
+
+
+def test_late_work_is_graded_beside_the_zip(course):
+    archive = course.folder / "lms.zip"
+    with zipfile.ZipFile(archive, "w") as bundle:
+        bundle.writestr("week1.ipynb", json.dumps(course.work("007")))
+    course.hand_in("week1.ipynb", course.work("008"))
+    shutil.copy(archive, course.inbox)
+    grades = course.grade(course.inbox, inbox=archive)
+    assert "Unzip it" in grades.pop("lms.zip")["notes"]
+    assert [(row["student"], row["file"], row["total"]) for row in grades.values()] == [
+        ("007", "week1.ipynb", "4"),
+        ("008", "week1.ipynb (2)", "4"),
+    ]
 
 
 def test_written_answers_are_found_in_the_next_cell_or_without_their_marker(course):
@@ -197,7 +230,9 @@ def test_an_edited_gradebook_is_not_overwritten(course):
     course.hand_in("a.ipynb", course.work("007"))
     course.grade()
     (course.folder / "grades.csv").write_text("my edits", encoding="utf-8")
-    assert "in the way" in course.attempt().output
+    refusal = course.attempt().output
+    assert "in the way" in refusal
+    assert f"copy them to {course.marks}" in refusal
     assert (course.folder / "grades.csv").read_text(encoding="utf-8") == "my edits"
 
 

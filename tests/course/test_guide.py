@@ -3,7 +3,7 @@
 import re
 
 import numpy as np
-from classroom import HERE, invoke, save, solution_notebook
+from classroom import HERE, invoke, load, save, solution_notebook
 
 from breadwater.course import commands, source
 from helpers import bakery
@@ -18,9 +18,27 @@ def test_the_classroom_code_runs_and_the_sack_sharpens_k(tmp_path, monkeypatch):
     scope = {}
     for cell in solution_notebook(MEETINGS).cells:
         exec(cell.source, scope)
-    assert scope["tosses"].size == 30
-    informed = bakery.exact_posterior(scope["weights"], bakery.Priors(60, 12 / 20**0.5, 20))
-    assert informed.sd("k") < scope["posterior"].sd("k") / 2
+    assert scope["letters"].size == 30
+    informed = bakery.exact_posterior(scope["potatoes"], bakery.Priors(60, 12 / 20**0.5, 20))
+    assert informed.sd("k") < scope["potato_fit"].sd("k") / 2
+
+
+def chapter(name):
+    return "\n".join(cell.source for cell in load(HERE.parents[1] / "chapters" / name).cells)
+
+
+def test_the_classroom_code_overwrites_nothing_in_the_chapters():
+    def names(code):
+        return set(re.findall(r"^(\w+) = ", code, re.MULTILINE))
+
+    assert len(names(MEETINGS)) == 5
+    assert not names(MEETINGS) & names(chapter("globe.ipynb") + chapter("bakery.ipynb"))
+
+
+def test_the_bakery_sections_that_the_guide_names_exist():
+    named = re.findall(r'(?:before|in) "([A-Z][a-z ]+)"', MEETINGS)
+    assert len(named) == 3
+    assert [name for name in named if f"## {name}" not in chapter("bakery.ipynb")] == []
 
 
 def test_the_example_exercise_passes_the_check(tmp_path):

@@ -59,6 +59,31 @@ def test_corrections_settle_ids_and_resubmissions(course):
     assert "line 8: no submission has the ID 011" in course.output
 
 
+@pytest.mark.parametrize(("roster", "loaves"), [("007", "1"), ("007\n070", "2")])
+def test_marks_follow_a_file_to_its_corrected_id(course, roster, loaves):
+    course.hand_in("a.ipynb", course.work("070"))
+    course.grade()
+    version = rows(course.marks)[1]["version"]
+    course.mark(f"070,order,1.5,,,{version}", "070,loaves,1", "007,,,,a.ipynb")
+    (course.folder / "roster.csv").write_text(f"ID\n{roster}", encoding="utf-8")
+    row = course.grade("--roster", course.folder / "roster.csv")["007"]
+    assert (row["order"], row["loaves"]) == ("1.5", loaves)
+    assert "no submission" not in course.output
+
+
+def test_work_marked_wholly_by_hand_is_graded(course):
+    notebook = course.work("007")
+    for cell in notebook.cells:
+        cell.outputs = []
+    course.hand_in("a.ipynb", notebook)
+    lines = [f"007,{c},1" for c in ("germination auto", "germination written", "loaves", "order")]
+    course.mark(*lines[:3])
+    assert course.grade()["007"]["status"] == "never run"
+    course.mark(*lines)
+    assert course.grade()["007"]["status"] == "graded"
+    assert "could not be graded" not in course.page("feedback/id-007.html")
+
+
 def test_marks_survive_a_european_spreadsheet_that_drops_zeros(course):
     course.hand_in("a.ipynb", course.work("007"))
     text = "Week 1;;;\r\n\r\nStudent;Exercise;Points;Comment\r\n7;Order;1,5;Très bien\r\n;;;\r\n"
@@ -102,6 +127,19 @@ def test_a_roster_shows_who_is_missing_and_who_is_unknown(course):
         ("8", "", "4", "not on roster"),
     ]
     assert "Is it 008?" in grades["8"]["notes"]
+
+
+def test_a_roster_that_lost_its_zeros_in_a_spreadsheet_still_matches(course):
+    course.hand_in("a.ipynb", course.work("007"))
+    course.hand_in("b.ipynb", course.work("912@example.org"))
+    roster = course.folder / "roster.csv"
+    roster.write_text("Name,Student ID\nA,7\nB,912\n", encoding="utf-8")
+    grades = course.grade("--roster", roster)
+    assert list(grades) == ["007", "912", "912@example.org"]
+    assert (grades["007"]["name"], grades["007"]["status"]) == ("A", "to mark")
+    assert "its 7 is taken to be 007" in course.output
+    assert "Is it 912?" in grades["912@example.org"]["notes"]
+    assert course.output.index("  not on roster") < course.output.index("  not submitted")
 
 
 def roster_of(folder, content, column=None):
