@@ -21,7 +21,7 @@ WEIGHT_LABEL = "weight (g)"
 def beta(ax: Axes, distribution: Beta, color: str = style.POSTERIOR, **line: Any) -> None:
     """The density of a distribution of theta, however narrow it is."""
     bulk = np.linspace(distribution.ppf(1e-5), distribution.isf(1e-5), 200)
-    theta = np.union1d(np.linspace(0.001, 0.999, 300), bulk.clip(0.001, 0.999))
+    theta = np.union1d(np.linspace(0, 1, 301), bulk)
     ax.plot(theta, distribution.pdf(theta), color=color, **line)
     ax.set(xlim=(0, 1), xlabel=THETA_LABEL, ylabel="density")
     ax.set_ylim(bottom=0, auto=None)

@@ -35,6 +35,7 @@ class SliderFigure:
     x_label: str
     y_label: str
     y_max: float
+    mark_lowest: bool = False
 
     def chart(self) -> alt.LayerChart:
         """Store every frame in an Altair chart, and let the sliders pick one."""
@@ -46,7 +47,8 @@ class SliderFigure:
                 tuple(np.rint(y / self.y_max * 1000).astype(int).tolist()) for y in heights
             ]
             ids = [curves.setdefault(curve, len(curves)) for curve in thousandths]
-            frames.append({"at": setting, "title": title, "id": ids})
+            lowest = [int(y.argmin()) if self.mark_lowest else -1 for y in heights]
+            frames.append({"at": setting, "title": title, "id": ids, "lowest": lowest})
 
         knobs = [
             alt.param(
@@ -67,7 +69,7 @@ class SliderFigure:
         names = list(self.colors)
         lines = (
             frame.transform_calculate(curve=repr(names), x=f"sequence({self.x.size})")
-            .transform_flatten(["id", "curve"])
+            .transform_flatten(["id", "curve", "lowest"])
             .transform_lookup("id", alt.LookupData(stored, "id", ["height"]))
             .transform_flatten(["x", "height"], ["step", "level"])
             .transform_calculate(
@@ -83,11 +85,14 @@ class SliderFigure:
                 ),
             )
         )
+        dots = lines.transform_filter("datum.step == datum.lowest").mark_circle(
+            size=90, opacity=1, aria=False
+        )
         title = frame.mark_text(align="left", fontSize=14, dy=-12, color=style.INK).encode(
             x=alt.value(0), y=alt.value(0), text="title:N"
         )
         return (
-            alt.layer(lines, title, width="container", height=240, background="white")
+            alt.layer(lines, dots, title, width="container", height=240, background="white")
             .add_params(*knobs)
             .configure_axis(grid=False, labelFontSize=12, titleFontSize=13, tickCount=5)
             .configure_legend(orient="bottom", labelFontSize=13, labelLimit=200)
@@ -101,6 +106,8 @@ class SliderFigure:
         ax = fig.subplots()
         for (name, color), y in zip(self.colors.items(), heights, strict=True):
             ax.plot(self.x, y, color=color, label=name)
+            if self.mark_lowest:
+                ax.plot(self.x[y.argmin()], y.min(), "o", color=color)
         ax.set(title=title, xlabel=self.x_label, ylabel=self.y_label, ylim=(0, self.y_max))
         plots.legend(fig)
         return fig
@@ -126,8 +133,8 @@ def toss_by_toss(tosses: globe.Tosses) -> SliderFigure:
 
     sliders = [
         Slider("tosses seen", np.arange(tosses.size + 1), tosses.size),
-        Slider("prior a", np.arange(1, 10, 2), 1),
-        Slider("prior b", np.arange(1, 10, 2), 9),
+        Slider("prior a", np.arange(1, 11), 1),
+        Slider("prior b", np.arange(1, 11), 9),
     ]
     colors = {"prior": style.PRIOR, "posterior": style.POSTERIOR}
     return SliderFigure(sliders, frame, colors, theta, plots.THETA_LABEL, "density", 10)
@@ -147,7 +154,9 @@ def tilted_loss(posterior: globe.Beta) -> SliderFigure:
 
     sliders = [Slider("cost of guessing low", np.arange(1, 20) / 20, 0.8)]
     colors = {"even costs": style.INK, "tilted costs": style.OTHER}
-    return SliderFigure(sliders, frame, colors, guess, "guess", "expected loss", 0.3)
+    return SliderFigure(
+        sliders, frame, colors, guess, "guess", "expected loss", 0.3, mark_lowest=True
+    )
 
 
 def heaviest_of_k(mu: float, sigma: float) -> SliderFigure:

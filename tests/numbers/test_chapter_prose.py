@@ -26,7 +26,7 @@ def text_of(chapter):
         prose.append(cell["metadata"].get("mystnb", {}).get("image", {}).get("alt", ""))
         for output in cell.get("outputs", []):
             work.append("".join(output.get("text") or output["data"].get("text/plain", "")))
-    return "\n".join(prose), "\n".join(work)
+    return "\n".join(prose).replace("\xa0", " "), "\n".join(work)
 
 
 def globe_phrases():
@@ -46,6 +46,7 @@ def globe_phrases():
     chances = np.array([expect(lambda t, w=w: stats.binom.pmf(w, 9, t)) for w in counts])
     wet = datasets.seattle()["rain_mm"] > 0
     rain = stats.beta(wet.sum() + 1, (~wet).sum() + 1)
+    switches = 1460 * rain.expect(lambda t: 2 * t * (1 - t))
     ocean = datasets.earth().mean(axis=1)
     area = np.diff(np.sin(np.radians(np.arange(-90, 91)))) / 2
     return [
@@ -64,7 +65,8 @@ def globe_phrases():
         f"probability {chances[:3].sum():.3f}",
         f"puts at {sum(comb(9, w) * 2**w for w in range(3)) / 3**9:.3f}",
         f"With {wet.sum()} wet days in {wet.size:,}",
-        f"switch about {5 * round(1460 * rain.expect(lambda t: 2 * t * (1 - t)) / 5)} times",
+        f"between about {5 * round(switches / 5) - 40} and {5 * round(switches / 5) + 40} times",
+        f"wet spell, {max(len(list(run)) for is_wet, run in groupby(wet) if is_wet)} days",
         f"switched {sum(a != b for a, b in pairwise(wet))} times",
         f"mean {6 / 9:.3f} and sd {np.sqrt(6 * 3 / 9**3):.3f}",
         f"oceans cover {area @ ocean:.3f}",
@@ -85,6 +87,8 @@ def bakery_phrases():
 
     means, sds, innocence, _ = brute_force(YEAR, Priors())
     four, guilty = evidence(YEAR, 950, 30, 30, [4]), evidence(YEAR, 950, 30, 30, range(2, 16))
+    roomy = evidence(YEAR, 950, 30, 100, range(2, 16)), evidence(YEAR, 1000, 30, 100, [1])
+    assert 10 < odds(evidence(YEAR, 950, 30, 30, range(2, 6)), honest_sd=50) < 10.5
     masses = datasets.penguins()["body_mass_g"].to_numpy()
     penguin_means, _, penguin_innocence, _ = brute_force(masses, Priors(4000, 1000, 1000))
     picked, unpicked = (evidence(masses, 4000, 1000, 1000, ks) for ks in (range(2, 16), [1]))
@@ -105,6 +109,7 @@ def bakery_phrases():
         f"about a {odds(guilty) / (1 + odds(guilty)):.0%} chance",
         f"the factor is {odds(guilty, honest_sd=10):.2f}",
         f"it is {odds(guilty, honest_sd=5):.2f}",
+        f"our {odds(guilty):.2f} to {np.exp(roomy[0] - roomy[1]):.1f}",
         f"masses of {masses.size} Antarctic",
         f"no selection is {penguin_innocence:.5f}",
         f"Bayes factor is about {round(np.exp(picked - unpicked), -2):.0f}",
@@ -179,18 +184,23 @@ def test_the_quoted_error_rates_hold_on_other_years(baker, years, quoted):
         assert stats.binomtest(convicted[rule].sum(), 250, rate).pvalue > 0.002, rule
 
 
-def test_the_same_oven_against_a_joint_fit_of_both_years():
-    sigma, mu = np.linspace(35, 65, 61)[:, None], np.linspace(850, 1020, 341)
-
-    def by_sigma(log_likelihood, mu_mean):
-        return special.logsumexp(log_likelihood + stats.norm.logpdf(mu, mu_mean, 30), axis=1)
-
-    first = by_sigma(-365 * (np.log(sigma) + (50**2 + (mu - 950) ** 2) / (2 * sigma**2)), 950)
-    first += stats.halfnorm.logpdf(sigma[:, 0], 0, 30)
+def test_both_years_together_against_a_joint_grid():
+    sigma, mu = np.linspace(28, 65, 75)[:, None], np.linspace(850, 1020, 341)
+    light, full = stats.norm.logpdf(mu, 950, 30), stats.norm.logpdf(mu, 1000, 30)
+    spread = stats.halfnorm.logpdf(sigma, 0, 30)
+    first = light + spread - 365 * (np.log(sigma) + (50**2 + (mu - 950) ** 2) / (2 * sigma**2))
     z = (YEAR[:, None, None] - mu) / sigma
-    normal, log_cdf = -(z**2 / 2 + np.log(sigma)).sum(axis=0), special.log_ndtr(z).sum(axis=0)
-    guilty = [by_sigma(normal + 365 * np.log(k) + (k - 1) * log_cdf, 950) for k in range(2, 16)]
-    log_factor = special.logsumexp(first + guilty) - np.log(14)
-    log_factor -= special.logsumexp(first + by_sigma(normal, 1000))
-    assert 1e8 < np.exp(log_factor) < 1e9
+    honest, log_cdf = -(z**2 / 2 + np.log(sigma)).sum(axis=0), special.log_ndtr(z).sum(axis=0)
+    each_k = [honest + 365 * np.log(k) + (k - 1) * log_cdf for k in range(2, 16)]
+    guilty, total = special.logsumexp(each_k, axis=0) - np.log(14), special.logsumexp
+
+    same_sigma = total(first, axis=1, keepdims=True)
+    log_factor = total(same_sigma + light + guilty) - total(same_sigma + full + honest)
+    assert 1e8 < np.exp(log_factor) < 2e8
     assert f"(natural log {log_factor:.1f})" in text_of("bakery")[1]
+
+    cell = 0.5 * 0.5
+    log_factor = total(first + guilty) - total(first) - total(full + spread + honest) - np.log(cell)
+    printed = float(re.search(r"reformed baker: (\d+)", text_of("bakery")[1])[1])
+    assert printed == pytest.approx(np.exp(log_factor), rel=0.05)
+    assert round(printed, -2) == 100
