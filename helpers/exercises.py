@@ -52,7 +52,7 @@ def judge(variant: Data, part: str, value: float) -> tuple[bool, str]:
         return False, why
     if 1 < value <= 100 and abs(value / 100 - right) <= tolerance < right <= 1:
         return False, "That looks like a percentage. Give it as a number between 0 and 1."
-    return False, "That is not the expected value."
+    return False, "That is not right yet."
 
 
 def _numbers(parts: Data) -> Numbers:

@@ -2,6 +2,7 @@
 
 import base64
 import json
+import re
 import textwrap
 import zlib
 from collections.abc import Iterable
@@ -13,6 +14,7 @@ from breadwater.course.source import Cells, Exercise, is_givens
 from helpers.exercises import WRITTEN_PLACEHOLDER, Data
 
 _NOT_RUN: Data = {"outputs": [], "execution_count": None}
+_AUTHOR_IMPORT = re.compile(r"^from helpers\.exercises import ([\w, ]+)$\n?", re.MULTILINE)
 
 
 def pack(contents: Data) -> str:
@@ -75,6 +77,21 @@ def hints(exercise: Exercise, count: int = 2) -> Cells:
 
 def closing() -> Cells:
     return [new_markdown_cell("## What is left to do"), new_code_cell("workbook.report()")]
+
+
+def without_author_imports(cells: Cells) -> Cells:
+    """The cells, less an import that only the givens and the marking needed."""
+    used = {*re.findall(r"\b\w+(?=\()", "\n".join(cell.source for cell in cells))}
+
+    def if_used(line: re.Match[str]) -> str:
+        return line[0] if used.intersection(re.findall(r"\w+", line[1])) else ""
+
+    kept = []
+    for cell in cells:
+        text = _AUTHOR_IMPORT.sub(if_used, cell.source) if cell.cell_type == "code" else cell.source
+        if text.strip():
+            kept.append(from_dict({**cell, "source": text.strip()}))
+    return kept
 
 
 def notebook(cells: Cells, metadata: Data, *, outputs: bool = False) -> NotebookNode:

@@ -71,4 +71,4 @@ def handout(
             shown += cells.hints(item, hints)
         else:
             shown.append(item)
-    return cells.notebook([*shown, *cells.closing()], {})
+    return cells.notebook(cells.without_author_imports(shown) + cells.closing(), {})

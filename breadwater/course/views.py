@@ -1,5 +1,7 @@
 """The public faces of a solution notebook: its page on the site and its practice notebook."""
 
+import re
+
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
 
@@ -23,7 +25,7 @@ def page(executed: NotebookNode, solutions: bool) -> NotebookNode:
             # The fold spans cells, which works on a page though not in a live notebook.
             opening = new_markdown_cell('<details class="solution">\n<summary>Solution</summary>')
             shown += [opening, *_solution(item), new_markdown_cell("</details>")]
-    return cells.notebook(shown, executed.metadata, outputs=True)
+    return cells.notebook(cells.without_author_imports(shown), executed.metadata, outputs=True)
 
 
 def practice(executed: NotebookNode, solutions: bool) -> NotebookNode:
@@ -44,15 +46,20 @@ def practice(executed: NotebookNode, solutions: bool) -> NotebookNode:
         shown += [*cells.written(item), *cells.hints(item)]
         if solutions:
             shown.append(cells.fold("Solution", "\n\n".join(map(_as_text, _solution(item)))))
-    return cells.notebook([*shown, *cells.closing()], executed.metadata)
+    return cells.notebook(cells.without_author_imports(shown) + cells.closing(), executed.metadata)
 
 
 def example(exercise: Exercise) -> Data:
     """The worked example's givens and marking, from the output of its Marking cell."""
+    # A saved notebook sorts its metadata, so the order of the parts comes from the solution.
+    call = exercise.working[-1].source.rpartition(f"{exercise.slug}.answer(")[2]
+    named = re.findall(r"(\w+) *=", call)
     for cell in exercise.sections["Marking"]:
         for output in cell.get("outputs", []):
             if variant := output.get("metadata", {}).get("variant"):
-                return {"parts": list(variant["answer"]), "variants": [variant]}
+                in_order = [part for part in named if part in variant["answer"]]
+                parts = list(dict.fromkeys([*in_order, *variant["answer"]]))
+                return {"parts": parts, "variants": [variant]}
     raise UserError(
         f"Exercise {exercise.slug}: end its Marking cell with {exercise.slug}.mark(...), "
         "and run the notebook."

@@ -82,6 +82,19 @@ def test_untouched_practice_runs_and_lists_what_is_unanswered(executed):
     assert "0 of 2 exercises right.\n  germination: unanswered (mean, chance)\n" in output
 
 
+def test_parts_keep_their_order_when_the_notebook_is_saved(executed):
+    saved = nbformat.reads(nbformat.writes(executed), as_version=4)
+    stub = cell_with(views.practice(saved, solutions=False), "germination.answer(").source
+    assert stub.index("mean=") < stub.index("chance=")
+
+
+def test_students_see_the_authors_imports_only_if_their_code_needs_them(executed, course):
+    for notebook in (course.blank, views.page(executed, True), views.practice(executed, True)):
+        assert "monte_carlo" not in cell_with(notebook, "from scipy import stats").source
+    needing = solution_notebook(TINY.replace("failed = ", "monte_carlo(1, 4)\nfailed = "))
+    assert "monte_carlo" in cell_with(views.page(needing, True), "from scipy import stats").source
+
+
 def test_practice_passes_the_right_answer_and_names_the_mistake(executed):
     notebook = views.practice(executed, solutions=False)
     cell_with(
