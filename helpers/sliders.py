@@ -1,5 +1,6 @@
 """Figures with sliders. Every curve is computed here, so the page needs no Python."""
 
+import base64
 import io
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -15,6 +16,12 @@ from scipy import stats
 from helpers import bakery, globe, plots, style
 
 CHART_TYPE = "application/vnd.breadwater.chart+json"  # what the site draws from
+# In a notebook the picture stays until Altair's scripts have drawn, which offline is for good.
+LIVE = """<style>
+.slider-figure:has(canvas, svg) > img {{display: none}}
+.slider-figure .vega-embed {{width: 95%}}
+</style><div class="slider-figure"><img src="data:image/png;base64,{png}" alt="{alt}">{chart}</div>
+"""
 
 
 @dataclass(frozen=True)
@@ -112,14 +119,20 @@ class SliderFigure:
         plots.legend(fig)
         return fig
 
+    def __repr__(self) -> str:
+        return "<Figure>"
+
     def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
         png = io.BytesIO()
         self.picture().savefig(png, format="png")
         spec = self.chart().to_dict(validate=False)
         render: Any = alt.renderers.get()  # Colab and Jupyter each have their own
-        html = render(spec).get("text/html")
-        live = {"text/html": f"<style>.vega-embed {{width: 95%}}</style>{html}"} if html else {}
-        return {"image/png": png.getvalue(), "text/plain": "<Figure>", CHART_TYPE: spec} | live
+        html = LIVE.format(
+            png=base64.b64encode(png.getvalue()).decode(),
+            alt=f"{self.y_label} against {self.x_label}",
+            chart=render(spec).get("text/html", ""),
+        )
+        return {"image/png": png.getvalue(), "text/html": html, CHART_TYPE: spec}
 
 
 def toss_by_toss(tosses: globe.Tosses) -> SliderFigure:

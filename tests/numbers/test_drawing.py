@@ -67,6 +67,7 @@ def test_a_slider_figure_carries_a_picture_and_a_live_chart():
     bundle = sliders.tilted_loss(stats.beta(7, 4))._repr_mimebundle_()
     assert bundle["image/png"].startswith(b"\x89PNG")
     assert "Best guess: 0.761" in bundle["text/html"]
+    assert '<img src="data:image/png' in bundle["text/html"]
     assert bundle[sliders.CHART_TYPE]["params"][0]["bind"]["input"] == "range"
 
 
