@@ -91,16 +91,18 @@ class Sampler:
             {name: value + rng.uniform(-1, 1, value.shape) for name, value in centre.items()}
             for _ in range(options["chains"])
         ]
-        return pm.sample(
-            **options,
-            model=self.model,
-            step=self.step,
-            initvals=starts,
-            random_seed=rng,
-            quiet=True,
-            compute_convergence_checks=False,
-            callback=lambda **_: report(next(done)),
-        )
+        # A wild early step can overflow. NUTS rejects it, and after tuning counts a divergence.
+        with np.errstate(over="ignore", invalid="ignore"):
+            return pm.sample(
+                **options,
+                model=self.model,
+                step=self.step,
+                initvals=starts,
+                random_seed=rng,
+                quiet=True,
+                compute_convergence_checks=False,
+                callback=lambda **_: report(next(done)),
+            )
 
 
 def sample(
