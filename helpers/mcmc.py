@@ -42,16 +42,23 @@ class Sampler:
 
     def __init__(self, model: pm.Model, target_accept: float = 0.8) -> None:
         self.model, self.target_accept = model, target_accept
+        compiler = pytensor.config.cxx
         with progress.bar("Compiling the model"), uncompiled():
             if USE_NUTPIE:
                 import nutpie
 
                 self.compiled = nutpie.compile_pymc_model(model)
             else:
-                self.step = pm.NUTS(
-                    model=model, target_accept=target_accept, compile_kwargs={"mode": "NUMBA"}
-                )
-                self.step.step(model.initial_point())  # compile here, not in every chain
+                start = model.initial_point()
+                # Numba needs no C++, but PyTensor gives it a leaner graph if a compiler is set.
+                with pytensor.config.change_flags(cxx=compiler):
+                    self.step = pm.NUTS(
+                        model=model,
+                        initial_point=start,
+                        target_accept=target_accept,
+                        compile_kwargs={"mode": "NUMBA"},
+                    )
+                self.step.step(start)  # compile here, not in every chain
 
     def run(
         self, draws: int, tune: int, chains: int, seed: int | None, data: Mapping[str, NDArray]
