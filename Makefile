@@ -11,7 +11,7 @@ $(eval $(NOTEBOOKS):;@:)
 .DEFAULT_GOAL := refresh
 endif
 
-.PHONY: book test lint refresh figures pins
+.PHONY: book test lint refresh figures pins benchmark
 
 book: $(READY)
 	$(BIN)/breadwater build _build/html
@@ -29,6 +29,14 @@ refresh: $(READY)
 
 figures: $(READY)
 	$(BIN)/python -m breadwater.figures
+
+# Both stacks need Python 3.13. `make benchmark PARTS=exact` runs one part.
+benchmark: $(READY)
+	$(BIN)/uv venv --quiet --allow-existing --python 3.13 .venv-current
+	$(BIN)/uv venv --quiet --allow-existing --python 3.13 .venv-colab
+	$(BIN)/uv pip install --quiet --compile-bytecode --python .venv-current -r requirements.txt
+	$(BIN)/uv pip install --quiet --compile-bytecode --python .venv-colab -r requirements-colab.txt
+	.venv-current/bin/python -m benchmarks --also .venv-colab/bin/python $(PARTS)
 
 pins: $(READY)
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --upgrade --no-annotate \

@@ -41,7 +41,7 @@ def sampling(python: str) -> Iterator[Row]:
 
 def _cold_starts(python: str, warm: dict[str, dict[str, Any]]) -> Iterator[Row]:
     def start(who: str, flags: str = "") -> dict[str, Any]:
-        draws = math.ceil(WARM_DRAWS * COLD_ESS / warm[who]["ess"])
+        draws = math.ceil(1.15 * WARM_DRAWS * COLD_ESS / warm[who]["ess"])  # with room for chance
         return job(python, "fit", who, 365, draws, "cold", flags=flags)
 
     published, ours, no_compiler = start("published"), start("ours"), start("ours", "cxx=,")

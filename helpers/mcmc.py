@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from importlib.util import find_spec
 from itertools import count
 from typing import Any
+from unittest.mock import patch
 
 import arviz as az
 import numpy as np
@@ -32,8 +33,8 @@ class ConvergenceWarning(UserWarning):
 def uncompiled() -> Iterator[None]:
     """Run PyTensor's small one-off functions in Python, which beats waiting for a compiler."""
     with warnings.catch_warnings(), pytensor.config.change_flags(mode="FAST_COMPILE", cxx=""):
-        # Both are advice about the C++ backend, which is not in use.
-        warnings.filterwarnings("ignore", "PyTensor could not link to a BLAS|Loop fusion failed")
+        # That is advice about the C++ backend, which is not in use.
+        warnings.filterwarnings("ignore", "PyTensor could not link to a BLAS")
         yield
 
 
@@ -42,23 +43,20 @@ class Sampler:
 
     def __init__(self, model: pm.Model, target_accept: float = 0.8) -> None:
         self.model, self.target_accept = model, target_accept
-        compiler = pytensor.config.cxx
-        with progress.bar("Compiling the model"), uncompiled():
+        # Without C++, PyTensor merges no more than 32 operands into one step. Numba has no
+        # such limit, and it compiles a few large steps much sooner than many small ones.
+        limit = "pytensor.tensor.rewriting.elemwise.elemwise_max_operands_fct"
+        large_steps = patch(limit, return_value=1024, create=True)
+        with progress.bar("Compiling the model"), uncompiled(), large_steps:
             if USE_NUTPIE:
                 import nutpie
 
                 self.compiled = nutpie.compile_pymc_model(model)
             else:
-                start = model.initial_point()
-                # Numba needs no C++, but PyTensor gives it a leaner graph if a compiler is set.
-                with pytensor.config.change_flags(cxx=compiler):
-                    self.step = pm.NUTS(
-                        model=model,
-                        initial_point=start,
-                        target_accept=target_accept,
-                        compile_kwargs={"mode": "NUMBA"},
-                    )
-                self.step.step(start)  # compile here, not in every chain
+                self.step = pm.NUTS(
+                    model=model, target_accept=target_accept, compile_kwargs={"mode": "NUMBA"}
+                )
+                self.step.step(model.initial_point())  # compile here, not in every chain
 
     def run(
         self, draws: int, tune: int, chains: int, seed: int | None, data: Mapping[str, NDArray]

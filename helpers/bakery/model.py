@@ -75,15 +75,15 @@ def straightened_model() -> pm.Model:
         stand_ins = pm.Data("stand_ins", np.array([0.0, 2.0]))
         counts = pm.Data("counts", np.ones(2))
         # The weights' mean, sd and root of n, then the five fields of Priors.
-        settings = pm.Data("settings", np.ones(8), shape=(8,))
-        point = pm.Flat("point", shape=3)
+        settings = pm.Data("settings", np.ones(8), shape=(8,))[:, None]
+        point = pm.Flat("point", shape=3)[:, None]  # rows of length 1 compile faster than scalars
 
         mu, sigma, k = _parameters(point, settings)
         mu_mean, mu_sd, sigma_scale = settings[3], settings[4], settings[5]
         log_prior = -(((mu - mu_mean) / mu_sd) ** 2 + (sigma / sigma_scale) ** 2) / 2
         log_jacobian = pt.log(sigma * k) - point[2] ** 2 / 2
         log_likelihood = (counts * logp(stand_ins, mu, sigma, k)).sum()
-        pm.Potential("log_posterior", log_prior + log_jacobian + log_likelihood)
+        pm.Potential("log_posterior", (log_prior + log_jacobian).sum() + log_likelihood)
     return model
 
 
