@@ -33,7 +33,9 @@ def run(
     folder: Path, *command: str, python: str = sys.executable, env: Mapping[str, str] | None = None
 ) -> Run:
     """Run `python -m command`. The memory is that of the process and its children together."""
-    environment = {**os.environ, "PYTHONPATH": str(ROOT), **(env or {})}
+    # Kernels and nbgrader find their programs by name, so this Python's must come first.
+    path = f"{Path(python).parent}{os.pathsep}{os.environ['PATH']}"
+    environment = {**os.environ, "PATH": path, "PYTHONPATH": str(ROOT), **(env or {})}
     with tempfile.TemporaryFile() as log:
         started, peak = time.perf_counter(), 0
         process = subprocess.Popen(

@@ -2,7 +2,6 @@
 
 import json
 import math
-import os
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -16,10 +15,8 @@ WARM_DRAWS, COLD_ESS = 5000, 4000
 def job(python: str, *arguments: object, flags: str = "") -> dict[str, Any]:
     """Run a job with empty caches. `wall` is the whole process's time."""
     with tempfile.TemporaryDirectory() as folder:
-        # With this Python first on the path, a notebook's kernel is this Python too.
-        path = {"PATH": f"{Path(python).parent}{os.pathsep}{os.environ['PATH']}"}
         command = ["benchmarks.jobs", *map(str, arguments)]
-        done = run(Path(folder), *command, python=python, env=cold(folder, flags) | path)
+        done = run(Path(folder), *command, python=python, env=cold(folder, flags))
     result = next(line for line in done.output.splitlines()[::-1] if line.startswith("{"))
     return json.loads(result) | {"wall": done.seconds, "mb": done.peak_mb}
 

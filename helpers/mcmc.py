@@ -2,21 +2,18 @@
 
 import os
 import warnings
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping, Sequence
 from importlib.util import find_spec
 from itertools import count
 from typing import Any
-from unittest.mock import patch
 
 import arviz as az
 import numpy as np
 import pandas as pd
 import pymc as pm
-import pytensor
 from numpy.typing import NDArray
 
-from helpers import progress
+from helpers import compiling, progress
 
 Trace = Any  # what pm.sample returns: InferenceData in PyMC 5, DataTree in PyMC 6
 
@@ -29,25 +26,12 @@ class ConvergenceWarning(UserWarning):
     """The chains should not be trusted."""
 
 
-@contextmanager
-def uncompiled() -> Iterator[None]:
-    """Run PyTensor's small one-off functions in Python, which beats waiting for a compiler."""
-    with warnings.catch_warnings(), pytensor.config.change_flags(mode="FAST_COMPILE", cxx=""):
-        # That is advice about the C++ backend, which is not in use.
-        warnings.filterwarnings("ignore", "PyTensor could not link to a BLAS")
-        yield
-
-
 class Sampler:
     """NUTS for one model: compiled once, by Numba, and then run on any data."""
 
     def __init__(self, model: pm.Model, target_accept: float = 0.8) -> None:
         self.model, self.target_accept = model, target_accept
-        # Without C++, PyTensor merges no more than 32 operands into one step. Numba has no
-        # such limit, and it compiles a few large steps much sooner than many small ones.
-        limit = "pytensor.tensor.rewriting.elemwise.elemwise_max_operands_fct"
-        large_steps = patch(limit, return_value=1024, create=True)
-        with progress.bar("Compiling the model"), uncompiled(), large_steps:
+        with progress.bar("Compiling the model"), compiling.quickly():
             if USE_NUTPIE:
                 import nutpie
 
@@ -68,7 +52,7 @@ class Sampler:
         cores = min(chains, os.cpu_count() or 1)
         options = {"draws": draws, "tune": tune, "chains": chains, "cores": cores}
         run = self._run_nutpie if USE_NUTPIE else self._run_pymc
-        with progress.bar("Sampling") as advance, uncompiled():
+        with progress.bar("Sampling") as advance, compiling.skipped():
             total = chains * (tune + draws)
             return run(options, np.random.default_rng(seed), data, lambda n: advance(n / total))
 

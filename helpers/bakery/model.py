@@ -12,7 +12,7 @@ import xarray as xr
 from numpy.typing import ArrayLike, NDArray
 from pymc.distributions.dist_math import check_parameters
 
-from helpers import mcmc
+from helpers import compiling, mcmc
 from helpers.bakery.condense import condense
 from helpers.bakery.loaves import simulate
 from helpers.bakery.priors import PUBLISHED, Priors, check_weights
@@ -109,7 +109,7 @@ def sample_posterior(
     idata = sampler.run(draws, TUNING_STEPS, chains, seed, data)
 
     posterior, points = idata.posterior, pt.dtensor3()
-    with mcmc.uncompiled():
+    with compiling.skipped():
         convert = pytensor.function([points], list(_parameters(points, settings)))
     values = convert(np.moveaxis(posterior["point"].values, -1, 0))
     for name, value in zip(["mu", "sigma", "k"], values, strict=True):

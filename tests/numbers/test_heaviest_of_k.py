@@ -8,14 +8,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import integrate, special, stats
 
-from helpers import bakery, mcmc
+from helpers import bakery, compiling
 
 
 @pytest.fixture(scope="module")
 def logp_and_gradient():
     x, parameters = pt.dscalar(), pt.dscalars(3)
     logp = pm.logp(in_model(*parameters), x)
-    with mcmc.uncompiled():
+    with compiling.skipped():
         return pytensor.function([x, *parameters], [logp, *pytensor.grad(logp, parameters)])
 
 
@@ -42,7 +42,7 @@ def test_logp_and_gradient_are_right_far_into_both_tails(logp_and_gradient, z, k
 
 
 def test_the_custom_distribution_simulates():
-    with pm.Model(), mcmc.uncompiled():
+    with pm.Model(), compiling.skipped():
         bakery.HeaviestOf("weight", pm.Normal("mu", 950, 0.01), 50, 4, observed=np.ones(500))
         drawn = pm.sample_prior_predictive(20, random_seed=1).prior_predictive["weight"].values
     assert drawn.shape == (1, 20, 500)
