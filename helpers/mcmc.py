@@ -41,6 +41,7 @@ class Sampler:
                     model=model, target_accept=target_accept, compile_kwargs={"mode": "NUMBA"}
                 )
                 self.step.step(model.initial_point())  # compile here, not in every chain
+                self.step.reset_tuning()  # that step was unseeded, and must leave no trace
 
     def run(
         self, draws: int, tune: int, chains: int, seed: int | None, data: Mapping[str, NDArray]

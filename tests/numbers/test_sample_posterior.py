@@ -1,5 +1,6 @@
 import arviz as az
 import numpy as np
+import pymc as pm
 import pytest
 from reference_years import YEARS
 
@@ -54,11 +55,18 @@ def test_a_short_run_says_so_and_its_seed_repeats_it():
     assert np.array_equal(first, short_run(YEAR, 1))
 
 
+def test_a_seed_repeats_a_run_in_a_newly_compiled_sampler():
+    with pm.Model() as model:
+        pm.Normal("x")
+    first, second = (mcmc.Sampler(model).run(20, 20, 2, seed=1, data={}) for _ in range(2))
+    assert np.array_equal(first.posterior["x"], second.posterior["x"])
+
+
 def test_chains_that_disagree_or_diverge_are_reported():
-    idata = bakery.sample_posterior(YEAR, draws=500, seed=1)
+    idata = bakery.sample_posterior(YEAR, draws=2000, seed=1)
     idata.posterior["mu"].values[0] += 40
     idata.sample_stats["diverging"] = idata.sample_stats["diverging"] | True
-    with pytest.warns(mcmc.ConvergenceWarning, match="2000 draws diverged; R-hat for mu"):
+    with pytest.warns(mcmc.ConvergenceWarning, match="8000 draws diverged; R-hat for mu"):
         mcmc.warn_unless_converged(idata, NAMES)
 
 
