@@ -20,8 +20,8 @@ from tqdm import tqdm
 
 from breadwater.book import Book, code_cells, find_book, notebook_bytes, read_notebook
 from breadwater.errors import UserError
+from helpers import CHART_TYPE
 
-CHART = "application/vnd.breadwater.chart+json"
 SECONDS_PER_CELL = 900
 TERMINAL_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 
@@ -100,8 +100,8 @@ def with_static_charts(notebook: NotebookNode) -> NotebookNode:
     notebook = copy.deepcopy(notebook)
     for cell in code_cells(notebook):
         for output in cell.outputs:
-            if CHART in output.get("data", {}):
-                del output.data[CHART]
+            if CHART_TYPE in output.get("data", {}):
+                del output.data[CHART_TYPE]
                 output.data.pop("text/html", None)
     return notebook
 

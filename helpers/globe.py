@@ -9,12 +9,12 @@ from numpy.typing import ArrayLike, NDArray
 from scipy import optimize, stats
 
 from helpers import checks, datasets
+from helpers.seeds import Seed
 
 MAX_CHARACTERS = 10_000_000
 
 Tosses = str | ArrayLike
 Beta = Any  # a frozen scipy.stats.beta, whose class SciPy keeps private
-Seed = np.random.Generator | int | None
 
 
 def parse_tosses(text: str) -> NDArray[np.bool_]:

@@ -13,9 +13,8 @@ from matplotlib.figure import Figure
 from numpy.typing import NDArray
 from scipy import stats
 
-from helpers import bakery, globe, plots, style
+from helpers import CHART_TYPE, bakery, globe, plots, style
 
-CHART_TYPE = "application/vnd.breadwater.chart+json"  # what the site draws from
 # In a notebook the picture stays until Altair's scripts have drawn, which offline is for good.
 LIVE = """<style>
 .slider-figure:has(canvas, svg) > img {{display: none}}

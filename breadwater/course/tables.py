@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from breadwater.errors import UserError
+from helpers.text_files import read_text
 
 MAX_TABLE_BYTES = 20_000_000
 HEADER_WITHIN_ROWS = 20
@@ -24,11 +25,10 @@ def heading(text: str) -> str:
 
 def read_table(path: Path, is_heading: Callable[[str], bool]) -> Table:
     """Split the file at the separator, and from the row, that give the most known headings."""
-    if path.stat().st_size > MAX_TABLE_BYTES:
-        raise UserError(f"{path} is over the limit of {MAX_TABLE_BYTES / 1e6:g} MB.")
-    text = path.read_text(encoding="utf-8-sig", errors="replace")
-    if "\0" in text:
-        raise UserError(f"{path} is a workbook or UTF-16 text. Save it as CSV UTF-8.")
+    try:
+        text = read_text(path, MAX_TABLE_BYTES)
+    except ValueError as error:
+        raise UserError(str(error)) from error
     splits = [rows for separator in ",;\t" if (rows := _rows(text, separator)) is not None]
     if not splits:
         raise UserError(f"{path} cannot be read as CSV. Look for a quotation mark left open.")

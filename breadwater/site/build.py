@@ -14,12 +14,13 @@ from breadwater.book import Book, code_cells, has_tag, notebook_bytes, read_note
 from breadwater.course import views
 from breadwater.downloads import download
 from breadwater.errors import UserError
-from breadwater.execute import CHART, execute_cached, with_static_charts
+from breadwater.execute import execute_cached, with_static_charts
 from breadwater.folder import check_folder, write_folder
 from breadwater.repository import NOTEBOOK_FOLDER, Repository
 from breadwater.site.assets import third_party_assets
 from breadwater.site.pages import finish_page
 from breadwater.site.pdf import PDF_NAME, check_printer, print_book
+from helpers import CHART_TYPE
 
 UNUSED = ("*.map", "*.po", "*.mo", "*.ttf", ".buildinfo", "objects.inv", "webpack-macros.html")
 
@@ -77,9 +78,9 @@ def _for_the_page(executed: NotebookNode, solutions: bool, charts: dict[str, Any
     notebook = with_static_charts(executed)
     for cell, original in zip(code_cells(notebook), code_cells(executed), strict=True):
         for output in original.outputs:
-            if CHART in output.get("data", {}):
+            if CHART_TYPE in output.get("data", {}):
                 tag = f"chart-{len(charts)}"
-                charts[tag] = output.data[CHART]
+                charts[tag] = output.data[CHART_TYPE]
                 cell.metadata.setdefault("tags", []).append(tag)
     for cell in notebook.cells:
         # Markdown cells lose their tags on the way to HTML, so a caption says what it is.

@@ -8,8 +8,8 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.interpolate import CubicSpline
 
 from helpers.bakery.grid import Grid, Joint, lay_grid
-from helpers.bakery.loaves import Seed
 from helpers.bakery.priors import PUBLISHED, Priors, check_weights
+from helpers.seeds import Seed
 
 NAMES = ("mu", "sigma", "k")
 NEGLIGIBLE = 1e-13  # cells with less probability than this are dropped

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from helpers.reading import doubts
 from helpers.reading.cells import NAMES_WEIGHT, STYLES, is_number, readings, unit
 from helpers.reading.rows import Row, counts_up, find_separator, split
+from helpers.text_files import read_text
 
 MAX_BYTES = 50_000_000
 
@@ -25,12 +26,7 @@ def read_weights(
     """
     if decimal not in (None, *STYLES):
         raise ValueError(f'decimal must be "." or ",", not {decimal!r}.')
-    if Path(path).stat().st_size > MAX_BYTES:
-        raise ValueError(f"The file is larger than the limit of {MAX_BYTES // 10**6} MB.")
-    # Numbers are ASCII, so only words can be garbled by another 8-bit encoding.
-    text = Path(path).read_text(encoding="utf-8-sig", errors="replace")
-    if "\0" in text:
-        raise ValueError("The file is a workbook or UTF-16 text. Save it as CSV UTF-8.")
+    text = read_text(Path(path), MAX_BYTES)
     lines = re.sub("[\xa0\u202f]", " ", text).replace("\u2212", "-").split("\n")
 
     separator = find_separator(lines, column, decimal)

@@ -86,7 +86,9 @@ def _commas_part_columns(
 
     left, right = zip(*(re.split("[,.]", line)[:2] for line in bare), strict=True)
     left = tuple(filter(None, left))
-    numbered = all(a.isdecimal() for a in left) and all(np.diff([float(a) for a in left]) > 0)
+    steps = np.diff([float(a) if a.isdecimal() else np.nan for a in left])
+    # Days that start from 1 may repeat, for someone who buys two loaves a day.
+    numbered = all(steps > 0) or (left[0] == "1" and all(steps >= 0) and any(steps > 0))
     could_be_pairs = counts_up(left) or (
         not any(b.startswith("0") for b in right)
         and (numbered or ("0" not in left and all(len(b) in (3, 4) for b in right)))

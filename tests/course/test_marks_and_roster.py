@@ -158,6 +158,7 @@ def roster_of(folder, content, column=None):
         '"A, A",51,007,1\n"B, B",52,ab12,1\n"Student, Test",53,,1\n',
         "First name,Last name,ID number,Email address\nA,A,007,a@example.org\nB,B,ab12,\n",
         '"Last Name"\t"Username"\t"Student ID"\n"Å"\t"a"\t"007"\n"B"\t"b"\t"ab12"'.encode("cp1252"),
+        "Name\tStudent ID\r\nÅ\t007\r\nB\tab12\r\n".encode("utf-16"),
         "OrgDefinedId,Username,End-of-Line Indicator\n#007,#a,#\n#ab12,#b,#\n",
     ],
 )
@@ -174,7 +175,7 @@ def test_rosters_in_every_usual_form_read_alike(tmp_path, content):
         ("Name,ID\nA,007\nB,\n", "line 3, has no ID"),
         ("ID\n007\n2.02E+11\n", "has rounded the ID"),
         ("ID\n", "lists no students"),
-        ("ID\n007".encode("utf-16"), "Save it as CSV UTF-8"),
+        (b"PK\x03\x04\x14\0\x06\0", "Save it as CSV UTF-8"),
     ],
 )
 def test_a_doubtful_roster_is_explained(tmp_path, content, message):

@@ -47,6 +47,8 @@ def read(tmp_path_factory):
         "1 kg loaves\nweight\n(g)\n950.5\n1002\n987.25\n",
         "The 1000 g loaves\nloaf weight\n950.5\n1002\n987.25\n",
         "Größe\n950,5\n1002\n987,25\n".encode("cp1252"),
+        "date\tweight\r\n1 Jan\t950.5\r\n2 Jan\t1002\r\n3 Jan\t987.25\r\n".encode("utf-16"),
+        "\ufeff950,5\n1002\n987,25\n".encode("utf-16-be"),
     ],
 )
 def test_every_way_of_saving_gives_the_same_weights(read, content):
@@ -114,7 +116,8 @@ def test_a_file_is_read_exactly_or_called_ambiguous(
         ("a;b\n950;931\n948;987\n960;990", "Row 2 .*several columns"),
         ("950, 948, 987, 990, 1002", "one weight in each row"),
         ("950\n1e999\n987", "Row 2"),
-        ("950\n987\n".encode("utf-16"), "UTF-16"),
+        ("1,58\n1,62\n2,63", "Row 1.*ambiguous"),
+        (b"PK\x03\x04\x14\0\x06\0", "workbook"),
     ],
 )
 def test_a_doubtful_file_names_the_cause_and_the_row(read, content, cause):

@@ -13,9 +13,10 @@ from pypdf import PdfReader
 from tiny_book import CHAPTER, SOLUTION_WORDS, write_notebook
 
 from breadwater.book import read_notebook
-from breadwater.execute import CHART, execute_cached
+from breadwater.execute import execute_cached
 from breadwater.figures import figures
 from breadwater.refresh import refresh
+from helpers import CHART_TYPE
 
 
 def edit(path, old, new):
@@ -133,7 +134,7 @@ def test_a_damaged_source_is_named(tiny, tmp_path, breadwater, name, text, cause
 
 def test_refresh_saves_the_same_bytes_each_time_and_only_the_picture_of_a_chart(tiny):
     path = tiny.root / "chapters/crumbs.ipynb"
-    bundle = {"image/png": "AAAA", "text/html": "<p>live</p>", CHART: {"mark": "line"}}
+    bundle = {"image/png": "AAAA", "text/html": "<p>live</p>", CHART_TYPE: {"mark": "line"}}
     write_notebook(path, [*CHAPTER, new_code_cell(f"display({bundle!r}, raw=True)")])
     CliRunner().invoke(refresh, ["crumbs"])
     first = path.read_bytes()
