@@ -95,7 +95,8 @@ class Exercise:
             setattr(self, given, np.array(value) if isinstance(value, list) else value)
             shown = repr(value)
             if isinstance(value, list | str) and len(shown) > 300:
-                shown = f"{shown[:50].rsplit(',', 1)[0]} ... ({len(value)} in all)"
+                size = " rows of ".join(map(str, np.shape(value) or [len(value)]))
+                shown = f"{shown[:50].rsplit(',', 1)[0]} ... ({size} in all)"
             print(f"{name}.{given} = {shown}")
 
 
