@@ -20,14 +20,19 @@ def write_folder(out: Path, files: Mapping[str, bytes], command: str) -> None:
     """
     try:
         check_folder(out, files, command)
-        for name in _unchanged_files(out, command) - files.keys():
-            _remove(out, name)
+        digests = _unchanged_files(out, command)
         out.mkdir(parents=True, exist_ok=True)
-        for name, content in files.items():
-            (out / name).parent.mkdir(parents=True, exist_ok=True)
-            (out / name).write_bytes(content)
-        digests = {name: _digest(content) for name, content in sorted(files.items())}
-        _manifest(out, command).write_text(json.dumps(digests, indent=1) + "\n", encoding="utf-8")
+        try:
+            for name in digests.keys() - files.keys():
+                _remove(out, name)
+                del digests[name]
+            for name, content in files.items():
+                (out / name).parent.mkdir(parents=True, exist_ok=True)
+                (out / name).write_bytes(content)
+                digests[name] = _digest(content)
+        finally:  # If a file is locked, those written before it are still ours.
+            manifest = json.dumps(digests, indent=1, sort_keys=True)
+            _manifest(out, command).write_text(manifest + "\n", encoding="utf-8")
     except OSError as error:
         raise UserError(f"Cannot write to {out}: {error}") from error
 
@@ -52,16 +57,16 @@ def check_folder(out: Path, files: Mapping[str, bytes | None], command: str) -> 
         )
 
 
-def _unchanged_files(out: Path, command: str) -> set[str]:
+def _unchanged_files(out: Path, command: str) -> dict[str, str]:
     manifest = _manifest(out, command)
     if not manifest.is_file():
-        return set()
+        return {}
     try:
         digests = dict(json.loads(manifest.read_bytes()))
     except (ValueError, TypeError) as error:
         raise UserError(f"{manifest} is damaged. Choose another folder.") from error
     return {
-        name
+        name: digest
         for name, digest in digests.items()
         if _is_inside(out, name)
         and (out / name).is_file()

@@ -14,7 +14,7 @@ from breadwater.course.key import KEY_FILE, Key, Question, digest, read_key
 from breadwater.course.pool import NEIGHBOUR_LIMIT, Pool, draw_pools
 from breadwater.course.scores import check_answers
 from breadwater.course.source import Exercise
-from breadwater.course.submission import read_submission
+from breadwater.course.submission import read_submission, without_pictures
 from breadwater.errors import UserError
 from breadwater.execute import execute
 from breadwater.folder import check_folder, write_folder
@@ -45,7 +45,8 @@ def assign(
     # The code names the data that students get, so another set of data cannot pass for this one.
     data = [(q.slug, q.parts, [variant["givens"] for variant in q.variants]) for q in questions]
     code = f"{name}-{digest(json.dumps(data))}"
-    if (out / key_file).exists() and read_key(out / key_file).assignment != code:
+    earlier = read_key(out / key_file) if (out / key_file).exists() else Key(code, [], [])
+    if earlier.assignment != code:
         raise UserError(
             f"{out} holds a different assignment, whose key you may still need. "
             "Nothing was written. Choose another folder, or delete this one."
@@ -60,7 +61,8 @@ def assign(
 
     blank = version(handout.blank)
     texts = [cell.source for cell in blank.cells if cell.cell_type == "markdown"]
-    key = Key(code, questions, sorted(map(digest, texts)))
+    # Students may hold the earlier notebook, whose text must not be taken for theirs.
+    key = Key(code, questions, sorted({*map(digest, texts), *earlier.handed_out}))
     solved = execute(version(handout.solved, handout.SOLVER_ID), "the solved copy")
     files = {
         student_file: notebook_bytes(blank),
@@ -84,8 +86,8 @@ def _question(exercise: Exercise, pool: Pool | None) -> Question:
         title=exercise.title,
         auto_points=exercise.points - exercise.written_points,
         written_points=exercise.written_points,
-        prompt=exercise.text("Explain"),
-        model_answer=exercise.text("Model answer"),
+        prompt=without_pictures(exercise.text("Explain")),
+        model_answer=without_pictures(exercise.text("Model answer")),
         parts=pool.parts if pool else [],
         variants=pool.variants if pool else [],
     )

@@ -4,8 +4,9 @@ import difflib
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
+from breadwater.course.identities import corrected, id_spellings, with_zeros
 from breadwater.course.key import Key
-from breadwater.course.marks import IGNORE, Correction, Mark, Marks
+from breadwater.course.marks import Mark, Marks
 from breadwater.course.scores import Part, Written, check_answers, written_answer
 from breadwater.course.submission import Status, Submission
 from breadwater.errors import UserError
@@ -40,10 +41,10 @@ def make_gradebook(
     """The rows, and a warning for each line of the marks file that matched nothing."""
     warnings: list[str] = []
     typed = {submission.file: submission.student for submission in submissions}
-    roster = _with_zeros(roster, set(typed.values()), warnings)
+    roster = with_zeros(roster, set(typed.values()), warnings)
     by_student: dict[str, list[Submission]] = {student: [] for student in roster}
     nameless = []
-    for submission in _corrected(submissions, marks.corrections, roster, warnings):
+    for submission in corrected(submissions, marks.corrections, roster, warnings):
         if submission.student:
             by_student.setdefault(submission.student, []).append(submission)
         else:
@@ -56,7 +57,7 @@ def make_gradebook(
         if len(files) == 1 and (old := typed[files[0].file]) != student and uses[old] == 1
     }
     marks_of = defaultdict(list)
-    spellings = _spellings(set(former.values())) | _spellings(set(by_student))
+    spellings = id_spellings(set(former.values())) | id_spellings(set(by_student))
     for mark in marks.marks:
         if mark.student in spellings:
             marks_of[spellings[mark.student]].append(mark)
@@ -77,62 +78,6 @@ def make_gradebook(
     if roster:
         _compare_with_roster(rows, roster)
     return rows + nameless, warnings
-
-
-def _spellings(students: set[str]) -> dict[str, str]:
-    """Each ID under its own spelling and, if unambiguous, without the zeros spreadsheets drop."""
-    shortened = defaultdict(list)
-    for student in filter(str.isdigit, students):
-        shortened[student.lstrip("0")].append(student)
-    unambiguous = {short: full[0] for short, full in shortened.items() if len(full) == 1}
-    return unambiguous | {student: student for student in students}
-
-
-def _with_zeros(roster: dict[str, str], typed: set[str], warnings: list[str]) -> dict[str, str]:
-    """The roster, with the leading zeros that students typed if a spreadsheet has dropped all."""
-    if any(student.startswith("0") for student in roster):
-        return roster
-    spellings = _spellings(typed)
-    if short := [student for student in roster if spellings.get(student, student) != student]:
-        warnings.append(
-            f"The roster has no leading zeros, so its {short[0]} is taken to be "
-            f"{spellings[short[0]]}. IDs matched in this way: {len(short)}."
-        )
-    return {spellings.get(student, student): name for student, name in roster.items()}
-
-
-def _corrected(
-    submissions: list[Submission],
-    corrections: list[Correction],
-    roster: dict[str, str],
-    warnings: list[str],
-) -> list[Submission]:
-    """A correction says whose a file is, and that it is the one of theirs that counts."""
-    owners: dict[str, str] = {}
-    spellings = _spellings(set(roster) or {submission.student for submission in submissions})
-    for line, student, file in corrections:
-        files = [s.file for s in submissions if s.file == file]
-        files = files or [s.file for s in submissions if s.file.endswith(f"/{file}")]
-        student = spellings.get(student, student)
-        if not files:
-            warnings.append(f"Marks, line {line}: there is no file {file}.")
-        elif len(files) > 1:
-            raise UserError(f"Marks, line {line}: {file} could be {files[0]} or {files[1]}.")
-        elif owners.setdefault(files[0], student) != student:
-            raise UserError(f"Marks, line {line}: {file} is already given to {owners[files[0]]}.")
-
-    chosen = {owners[s.file]: s for s in submissions if s.file in owners}
-    kept = []
-    for submission in submissions:
-        owner = owners.get(submission.file)
-        if owner is None and submission.student in chosen:
-            chosen[submission.student].notes.append(f"Counted in place of {submission.file}.")
-        elif owner != IGNORE:
-            if owner and submission.status in (Status.MISSING_ID, Status.ID_CHANGED):
-                submission.status = None
-            submission.student = owner or submission.student
-            kept.append(submission)
-    return kept
 
 
 def _row(key: Key, student: str, submissions: list[Submission], marks: list[Mark]) -> Row:
@@ -184,14 +129,14 @@ def _apply(mark: Mark, row: Row) -> None:
         if written and mark.points is not None:
             row.notes.append(f"Marks, line {mark.line}, is for other text in {mark.column}.")
         return
-    earlier = row.marks.get(mark.column)
-    if earlier and earlier.points is not None:
-        if mark.points not in (None, earlier.points):
+    if earlier := row.marks.get(mark.column):
+        if len({earlier.points, mark.points} - {None}) > 1:
             raise UserError(
                 f"Marks, lines {earlier.line} and {mark.line}, give {row.student} "
                 f"different points for {mark.column}. Keep one."
             )
-        return
+        comment = " ".join(dict.fromkeys([earlier.comment, mark.comment])).strip()
+        mark = (mark if earlier.points is None else earlier)._replace(comment=comment)
     row.marks[mark.column] = mark
     if mark.points is not None:
         row.points[mark.column] = mark.points

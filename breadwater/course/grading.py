@@ -25,6 +25,8 @@ def grade(
     roster_file: Path | None,
     roster_column: str | None,
 ) -> None:
+    if out.suffix.lower() != ".csv":
+        raise UserError(f"The gradebook is a CSV file, so --out must end in .csv, unlike {out}.")
     key_file = find_key(assignment)
     key = read_key(key_file)
     marks_file = marks_file or key_file.with_name("marks.csv")

@@ -3,7 +3,6 @@
 import lzma
 import zipfile
 import zlib
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from functools import partial
@@ -12,6 +11,7 @@ from typing import IO, NamedTuple
 
 from tqdm import tqdm
 
+from breadwater.course import names
 from breadwater.course.key import Key
 from breadwater.course.submission import Status, Submission, read_submission
 from breadwater.errors import UserError
@@ -25,6 +25,7 @@ UNREADABLE = (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error, l
 
 
 class Entry(NamedTuple):
+    source: str  # the name of the folder or zip
     name: str
     size: int
     open: Callable[[], IO[bytes]]
@@ -33,15 +34,15 @@ class Entry(NamedTuple):
 def read_inbox(paths: Sequence[Path], key: Key) -> tuple[list[Submission], list[str]]:
     """The submissions under `paths`, and the names of the other files there."""
     submissions, skipped = [], []
-    seen: Counter[str] = Counter()
     where = " with ".join(map(str, paths))
     with ExitStack() as stack:
         entries = _within_limits(where, (entry for p in paths for entry in _entries(p, stack)))
-        for entry in tqdm(entries, unit="file", leave=False, disable=None):
-            seen[entry.name] += 1  # Two sources, or even one zip, can hold a name twice.
-            name = entry.name + (f" ({seen[entry.name]})" if seen[entry.name] > 1 else "")
+        shown = names.distinct([(entry.source, entry.name) for entry in entries])
+        progress = tqdm(entries, unit="file", leave=False, disable=None)
+        for entry, name in zip(progress, shown, strict=True):
             submission = _read(entry._replace(name=name), key)
-            if submission.status is Status.NOT_A_NOTEBOOK and name.lower().endswith(CLUTTER):
+            submission.spellings = {name, *names.spellings(entry.source, entry.name)}
+            if submission.status is Status.NOT_A_NOTEBOOK and entry.name.lower().endswith(CLUTTER):
                 skipped.append(name)
             else:
                 submissions.append(submission)
@@ -53,9 +54,10 @@ def read_inbox(paths: Sequence[Path], key: Key) -> tuple[list[Submission], list[
 def _entries(path: Path, stack: ExitStack) -> Iterator[Entry]:
     if path.is_dir() or path.suffix.lower() == ".ipynb":
         root, files = (path, path.rglob("*")) if path.is_dir() else (path.parent, [path])
+        source = names.tidy(root.resolve().name)
         for file in filter(Path.is_file, files):
-            name = file.relative_to(root).as_posix()
-            yield Entry(name, file.stat().st_size, partial(_open, file))
+            name = names.tidy(file.relative_to(root).as_posix())
+            yield Entry(source, name, file.stat().st_size, partial(_open, file))
         return
     try:
         archive = stack.enter_context(zipfile.ZipFile(path))
@@ -63,8 +65,8 @@ def _entries(path: Path, stack: ExitStack) -> Iterator[Entry]:
         raise UserError(f"{path} is not a folder, a notebook or a readable zip: {error}") from error
     for info in archive.infolist():
         if not info.is_dir():
-            name = info.filename.replace("\\", "/")
-            yield Entry(name, info.file_size, partial(archive.open, info))
+            source, name = names.tidy(path.name), names.tidy(info.filename)
+            yield Entry(source, name, info.file_size, partial(archive.open, info))
 
 
 def _open(file: Path) -> IO[bytes]:

@@ -5,13 +5,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
+from breadwater.course import names
 from breadwater.course.key import Key
-from breadwater.course.tables import heading, read_table
+from breadwater.course.tables import ROUNDED, heading, read_table
 from breadwater.errors import UserError
 from helpers.exercises import clean_id
 
 COLUMNS = ("student", "exercise", "points", "comment", "file", "version")
 IGNORE = "ignore"
+_VERSION = re.compile(r"(v[0-9a-f]{8})?")
 _NUMBER = re.compile(r"(\d+([.,]\d*)?|[.,]\d+)([eE][+-]?\d+)?")
 
 
@@ -57,8 +59,12 @@ def read_marks(path: Path, key: Key) -> Marks:
                 raise ValueError("a letter cannot be read; save the file as CSV UTF-8")
             if not (student := clean_id(row["student"])):
                 raise ValueError("it names no student")
+            if ROUNDED.fullmatch(student):
+                raise ValueError(
+                    f"a spreadsheet has rounded the ID to {row['student']}; type it again as text"
+                )
             if row["file"] and not (row["exercise"] or row["points"]):
-                found.corrections.append(Correction(line, student, row["file"].replace("\\", "/")))
+                found.corrections.append(Correction(line, student, names.tidy(row["file"])))
             else:
                 found.marks.append(_mark(line, student, row, key))
         except ValueError as error:
@@ -74,6 +80,11 @@ def _mark(line: int, student: str, row: dict[str, str], key: Key) -> Mark:
     if row["file"]:
         raise ValueError(
             "a line gives a mark or names a file, not both; quote a comment that has a comma"
+        )
+    if not _VERSION.fullmatch(row["version"].lower()):
+        raise ValueError(
+            f"{row['version']!r} is not a version that grading wrote; if your spreadsheet showed "
+            "each line in a single cell, import the file with commas as its separator"
         )
     points = None
     if row["points"]:

@@ -82,12 +82,17 @@ def grades_csv(key: Key, rows: list[Row]) -> bytes:
 def to_mark_csv(key: Key, rows: list[Row]) -> bytes:
     """A line of the marks file for each unmarked answer, in the order of the marking page."""
     body = (
-        [row.student, column, "", "", "", row.written[column].version]
+        [_as_text(row.student), column, "", "", "", row.written[column].version]
         for column in key.columns
         for row in rows
         if column in row.to_mark
     )
     return csv_bytes([COLUMNS, *body])
+
+
+def _as_text(student: str) -> str:
+    """Shield an ID that a spreadsheet would round. Reading the file drops the apostrophe."""
+    return "'" * bool(re.fullmatch(r"\d{12,}|\d+e\d+", student)) + student
 
 
 def feedback_name(student: str) -> str:

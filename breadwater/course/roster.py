@@ -3,7 +3,8 @@
 import re
 from pathlib import Path
 
-from breadwater.course.tables import Table, heading, read_table
+from breadwater.course.identities import id_spellings
+from breadwater.course.tables import ROUNDED, Table, heading, read_table
 from breadwater.errors import UserError
 from helpers.exercises import clean_id
 
@@ -13,7 +14,6 @@ ID_HEADINGS = {
     "email", "emailaddress", "student",
 }  # fmt: skip
 NAME_HEADINGS = {"name", "fullname", "studentname", "student", "firstname", "lastname", "surname"}
-_ROUNDED = re.compile(r"\d([.,]\d+)?e\+\d+")
 
 
 def read_roster(path: Path, column: str | None, submitted: set[str]) -> dict[str, str]:
@@ -38,7 +38,7 @@ def read_roster(path: Path, column: str | None, submitted: set[str]) -> dict[str
         student = _id(cells, position)
         if not student:
             raise UserError(f"{path}, line {line}, has no ID. Fill it in or delete the line.")
-        if _ROUNDED.fullmatch(student):
+        if ROUNDED.fullmatch(student):
             raise UserError(
                 f"{path}, line {line}: a spreadsheet has rounded the ID to {cells[position]}. "
                 "Export the roster again, and do not resave it."
@@ -74,7 +74,8 @@ def _id_column(path: Path, table: Table, wanted: set[str], submitted: set[str]) 
         for position, cell in enumerate(table.header)
         if heading(cell) in wanted
     }
-    matches = {position: len(submitted.intersection(ids)) for position, ids in columns.items()}
+    spellings = set(id_spellings(submitted))
+    matches = {position: len(spellings.intersection(ids)) for position, ids in columns.items()}
     best = [position for position in columns if matches[position] == max(matches.values())]
     if any(columns[position] != columns[best[0]] for position in best):
         choices = " or ".join(repr(table.header[position]) for position in best)

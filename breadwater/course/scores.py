@@ -17,6 +17,7 @@ class Part(NamedTuple):
 class Written(NamedTuple):
     text: str
     located: bool  # False when the text is only what might be the answer
+    elsewhere: str = ""  # the student's other text, in which the answer may go on
 
     @property
     def blank(self) -> bool:
@@ -48,5 +49,5 @@ def written_answer(question: Question, submission: Submission) -> Written:
     """The text under the marker. Failing that, stray text is offered, so that none scores 0."""
     text = submission.written.get(question.slug)
     if text or (text == "" and not submission.stray_text):
-        return Written(text, located=True)
+        return Written(text, located=True, elsewhere=submission.stray_text)
     return Written(submission.stray_text, located=False)

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
+from urllib.parse import quote
 
 from markdown_it import MarkdownIt
 from nbformat import NotebookNode
@@ -107,12 +108,23 @@ def _split_at_headings(cells: Cells) -> Iterator[NotebookNode]:
         if cell.cell_type != "markdown":
             yield cell
             continue
-        lines = cell.source.split("\n")
+        lines = _with_pictures(cell).split("\n")
         tokens = MarkdownIt().parse(cell.source)
         starts = {t.map[0] for t in tokens if t.map and t.markup in ("##", "###")}
         for start, end in pairwise(sorted({0, len(lines)} | starts)):
             if text := "\n".join(lines[start:end]).strip():
                 yield new_markdown_cell(text, metadata=cell.metadata)
+
+
+def _with_pictures(cell: NotebookNode) -> str:
+    """The cell's text with its pasted pictures written in, so that they go wherever it goes."""
+    text = cell.source
+    for name, bundle in cell.get("attachments", {}).items():
+        for kind, data in bundle.items():
+            picture = f"data:{kind};base64,{''.join(data.split())}"
+            for spelling in (name, quote(name)):
+                text = text.replace(f"attachment:{spelling}", picture)
+    return text
 
 
 def _section_name(cell: NotebookNode) -> str | None:
@@ -159,6 +171,9 @@ def _fault(exercise: Exercise) -> str | None:
         needed += ["Explain", "Model answer"]
     if missing := [name for name in needed if not sections.get(name)]:
         return f"it needs a '### {missing[0]}' section"
+    for name in ("Explain", "Hint 1", "Hint 2", "Model answer"):
+        if any(cell.cell_type != "markdown" for cell in sections.get(name, [])):
+            return f"'### {name}' takes text only; move its code to the statement or the Solution"
     if slug in _RESERVED:
         return "that name is taken by the workbook or the gradebook; choose another"
     if not exercise.checked:

@@ -17,6 +17,7 @@ _RECORD = re.compile(r'Recorded (\{"(?:exercise|student)": .*)')
 _TYPED_ID = re.compile(r"""^student_id *= *(?:["']([^"'\n]*)["']|(\d+)\b)""", re.MULTILINE)
 # A call of answer() with something in it besides blanks and comments.
 _TYPED_ANSWER = re.compile(r"^ *(\w+)\.answer\((?:\w+ *= *\.\.\.|[\s,]|#.*)*+[^)]", re.MULTILINE)
+_STATEMENT = re.compile(r"^[ \t]*[^#\s]", re.MULTILINE)
 _PASTED_IMAGE = re.compile(r"(?:data:image/|attachment:)[^)\s\"]*")
 
 
@@ -48,6 +49,7 @@ class Cell(NamedTuple):
     is_code: bool
     source: str
     printed: str
+    failed: bool
 
 
 @dataclass
@@ -56,6 +58,7 @@ class Submission:
     status: Status | None = None  # None when nothing stands in the way of grading
     notes: list[str] = field(default_factory=list)
     student: str = ""
+    spellings: set[str] = field(default_factory=set)  # by which the marks file may name the file
     records: list[Record] = field(default_factory=list)  # oldest first
     unrecorded: list[str] = field(default_factory=list)  # answers that were typed but not run
     written: dict[str, str] = field(default_factory=dict)
@@ -89,8 +92,7 @@ def read_submission(file: str, content: bytes, key: Key) -> Submission:
         found.notes.append(f"It is not a copy of {key.assignment}{other}.")
         return found
     _gather_written(found, cells, key)
-    recorded, attempted = {record.exercise for record in ours}, _TYPED_ANSWER.findall(code)
-    found.unrecorded = [q.slug for q in key.questions if q.slug in set(attempted) - recorded]
+    found.unrecorded = _unrecorded(cells, ours, key)
     if not ours:
         found.status = Status.NEVER_RUN
         found.notes.append("It has no recorded outputs. Run all its cells and save it.")
@@ -105,13 +107,14 @@ def read_submission(file: str, content: bytes, key: Key) -> Submission:
 
 def _cell(cell: Data) -> Cell:
     # A notebook stores text as one string or as a list of lines, and join takes either.
-    streams = [output for output in cell.get("outputs") or [] if "text" in output]
+    outputs = cell.get("outputs") or []
+    streams = [output for output in outputs if "text" in output]
     printed = "".join("".join(out["text"]) for out in streams if out.get("name") != "stderr")
     source, is_code = "".join(cell.get("source", "")), cell["cell_type"] == "code"
     if is_code:
         # Most of a notebook is two lines of packed data, and searching them would be most of a run.
         source = "\n".join(line[:1000] for line in source.split("\n"))
-    return Cell(is_code, source, printed)
+    return Cell(is_code, source, printed, any("ename" in output for output in outputs))
 
 
 def _record(line: str) -> Record:
@@ -125,6 +128,23 @@ def _record(line: str) -> Record:
     )
 
 
+def _unrecorded(cells: list[Cell], records: list[Record], key: Key) -> list[str]:
+    """The exercises that lack a part, and have an answer in a cell that failed or was not run."""
+    stuck = {
+        slug
+        for cell in cells
+        if cell.is_code
+        for slug in set(_TYPED_ANSWER.findall(cell.source))
+        if cell.failed or f'"exercise": "{slug}"' not in cell.printed
+    }
+    given = {(record.exercise, part) for record in records for part in record.answer}
+    return [
+        question.slug
+        for question in key.questions
+        if question.slug in stuck and {(question.slug, part) for part in question.parts} - given
+    ]
+
+
 def _gather_written(found: Submission, cells: list[Cell], key: Key) -> None:
     """An answer runs from its marker to the next marker, code cell or cell of ours."""
     texts: dict[str, list[str]] = {"": []}
@@ -132,7 +152,9 @@ def _gather_written(found: Submission, cells: list[Cell], key: Key) -> None:
     handed_out, current = set(key.handed_out), ""
     for cell in cells:
         before, *marked = WRITTEN_MARKER.split(cell.source)
-        if not marked and (cell.is_code or digest(cell.source) in handed_out):
+        # Some students answer in a code cell, as a comment.
+        is_code = cell.is_code and (not current or _STATEMENT.search(cell.source))
+        if not marked and (is_code or digest(cell.source) in handed_out):
             current = ""
             continue
         # Text above a marker, in the marker's own cell, belongs to that answer.
@@ -144,8 +166,11 @@ def _gather_written(found: Submission, cells: list[Cell], key: Key) -> None:
     found.stray_text = found.written.pop("")
 
 
+def without_pictures(text: str) -> str:
+    return _PASTED_IMAGE.sub("a picture: open the notebook to see it", text)
+
+
 def _tidy(pieces: list[str]) -> str:
-    text = "\n\n".join(dict.fromkeys(filter(None, pieces)))
-    text = _PASTED_IMAGE.sub("a picture: open the notebook to see it", text)
+    text = without_pictures("\n\n".join(dict.fromkeys(filter(None, pieces))))
     cut = "\n[Cut short: open the notebook for the rest.]" * (len(text) > MAX_WRITTEN_LENGTH)
     return text[:MAX_WRITTEN_LENGTH] + cut

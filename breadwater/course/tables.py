@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -12,6 +13,8 @@ from helpers.text_files import read_text
 MAX_TABLE_BYTES = 20_000_000
 HEADER_WITHIN_ROWS = 20
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+# How a spreadsheet saves a number of twelve digits or more.
+ROUNDED = re.compile(r"\d([.,]\d+)?e\+\d+")
 
 
 class Table(NamedTuple):

@@ -72,6 +72,7 @@ def test_assigning_again_keeps_the_code_and_the_marks(week1, tiny, tmp_path):
     marks.write_text("mine", encoding="utf-8")
     assert invoke(commands.assign, out, "--from", tiny, "--hints", "0").exit_code == 0
     assert read_key(find_key(out)).questions == read_key(find_key(week1)).questions
+    assert read_key(find_key(out)).handed_out == read_key(find_key(week1)).handed_out
     assert marks.read_text(encoding="utf-8") == "mine"
     assert b"Hint 1" not in (out / "student" / "week1.ipynb").read_bytes()
 

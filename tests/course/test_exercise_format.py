@@ -47,6 +47,11 @@ def test_the_facts_are_read(tiny):
         ("### Solution\n\nEach", "### Solutoin\n\nEach", "unexpected heading '### Solutoin'"),
         ("### Solution\n\nEach", "Each", "needs a '### Solution'"),
         ("### Model answer\n\nThe flat", "The flat", "needs a '### Model answer'"),
+        (
+            "### Hint 2\n\nThe",
+            "```\n```python\n1\n```\n```markdown\n### Hint 2\n\nThe",
+            "text only",
+        ),
         ("def germination", "def seeds", "def germination"),
         ("germination.answer(", "print(", "must call germination.answer"),
         ("Explain (1 point)", "Explain", "how many of its points are written"),
@@ -58,6 +63,13 @@ def test_a_slip_in_the_format_is_named_rather_than_handed_out(old, new, message,
     path = save(solution_notebook(TINY.replace(old, new)), tmp_path / "slip.ipynb")
     with pytest.raises(UserError, match=message):
         source.select([path], [])
+
+
+def test_a_pasted_picture_reaches_the_student():
+    notebook = solution_notebook(TINY.replace("an old jar", "![a jar](attachment:my%20jar.png)"))
+    cell_with(notebook, "a jar").attachments = {"my jar.png": {"image/png": "AAAA\n"}}
+    germination = source.read(notebook)[1]
+    assert "![a jar](data:image/png;base64,AAAA)" in germination.statement[0].source
 
 
 def test_a_chapter_is_not_an_exercise_notebook():

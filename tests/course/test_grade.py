@@ -10,7 +10,7 @@ from bs4 import BeautifulSoup
 from classroom import HERE, cell_with, invoke, rows, run
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from nbformat.v4 import new_code_cell, new_markdown_cell
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
 
 from breadwater.course import commands, inbox
 from breadwater.course.key import find_key, read_key
@@ -141,6 +141,18 @@ def test_an_answer_that_was_typed_but_not_run_is_not_a_zero(course):
     assert scores(course.grade()["007"]) == ["2", "1", "6", "graded"]
 
 
+@pytest.mark.parametrize("failed", [True, False])
+def test_a_part_that_was_typed_but_not_recorded_is_not_a_zero(course, failed):
+    notebook = course.work("007", germination="germination.answer(mean=0.5)")
+    if failed:
+        error = new_output("error", ename="ValueError", evalue="chance", traceback=[])
+        cell_with(notebook, "mean=0.5").outputs.append(error)
+    else:
+        notebook.cells.append(new_code_cell("germination.answer(chance=0.5)"))
+    course.hand_in("a.ipynb", notebook)
+    assert scores(course.grade()["007"]) == ["", "2", "2", "partly run"]
+
+
 @pytest.mark.parametrize("last", ["chance=2", "mean=..., chance=..."])
 def test_running_an_edited_cell_again_keeps_the_parts_given_before(course, last):
     first = "germination.answer(mean=(germination.sprouted + 1) / (germination.sown + 2))"
@@ -162,8 +174,8 @@ def test_late_work_is_graded_beside_the_zip(course):
     grades = course.grade(course.inbox, inbox=archive)
     assert "Unzip it" in grades.pop("lms.zip")["notes"]
     assert [(row["student"], row["file"], row["total"]) for row in grades.values()] == [
-        ("007", "week1.ipynb", "4"),
-        ("008", "week1.ipynb (2)", "4"),
+        ("007", "lms.zip/week1.ipynb", "4"),
+        ("008", "inbox/week1.ipynb", "4"),
     ]
 
 
@@ -175,8 +187,23 @@ def test_written_answers_are_found_in_the_next_cell_or_without_their_marker(cour
     course.hand_in("a.ipynb", notebook)
     assert course.grade()["007"]["unmarked"] == "3"
     page = BeautifulSoup(course.page("written.html"), "html.parser")
-    shown = [answer.text for answer in page.select(".text")]
+    shown = [answer.text for answer in page.select(".text:not(details *)")]
     assert shown == ["In the next cell.", "I deleted the marker."]
+
+
+def test_a_written_answer_is_found_in_a_comment_or_beyond_a_code_cell(course):
+    for student, first, cells in [
+        ("007", WRITTEN_PLACEHOLDER, [new_code_cell("# In a comment.")]),
+        ("008", "See the plot.", [new_code_cell("plot()"), new_markdown_cell("After the plot.")]),
+    ]:
+        notebook = course.work(student, first)
+        marker = notebook.cells.index(cell_with(notebook, "Written answer: germination"))
+        notebook.cells[marker + 1 : marker + 1] = cells
+        course.hand_in(f"{student}.ipynb", notebook)
+    assert [row["germination written"] for row in course.grade().values()] == ["", ""]
+    page = BeautifulSoup(course.page("written.html"), "html.parser")
+    shown = [answer.text for answer in page.select(".text")]
+    assert shown[:3] == ["# In a comment.", "See the plot.", "After the plot."]
 
 
 def test_students_text_stays_text_and_chooses_no_path(course):
@@ -220,6 +247,8 @@ def test_a_wrong_command_is_explained_and_writes_nothing(course, monkeypatch):
     assert "among the submissions" in course.attempt(inbox=course.folder).output
     assert "not a folder, a notebook or a readable zip" in course.attempt(inbox=__file__).output
     assert "no instructor/key.json" in invoke(commands.grade, course.inbox, course.inbox).output
+    workbook = [course.assignment, course.inbox, "--out", course.folder / "grades.xlsx"]
+    assert "must end in .csv" in invoke(commands.grade, *workbook).output
     course.hand_in("a.ipynb", course.blank)
     monkeypatch.setattr(inbox, "MAX_FILES", 0)
     assert "over the limit" in course.attempt().output

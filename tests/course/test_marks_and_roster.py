@@ -1,10 +1,11 @@
 """The two files that an instructor brings, as spreadsheets and learning platforms save them."""
 
 import pytest
-from classroom import rows
+from classroom import rows, save
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from breadwater.course import names
 from breadwater.course.roster import read_roster
 from breadwater.course.tables import csv_bytes, read_table
 from breadwater.errors import UserError
@@ -59,6 +60,52 @@ def test_corrections_settle_ids_and_resubmissions(course):
     assert "line 8: no submission has the ID 011" in course.output
 
 
+def test_a_correction_never_moves_to_a_later_file_of_the_same_name(course):
+    late = save(course.work("", loaves=""), course.folder / "late" / "week1.ipynb").parent
+    course.hand_in("two  spaces.ipynb", course.work(""))
+    course.mark("007,,,,week1.ipynb", "009,,,,two spaces.ipynb")
+    assert list(course.grade(late)) == ["007", "009"]
+    course.hand_in("week1.ipynb", course.work("008"))
+    assert "could be inbox/week1.ipynb or late/week1.ipynb" in course.attempt(late).output
+    course.mark("007,,,,late/week1.ipynb", "009,,,,two spaces.ipynb")
+    assert [row["loaves"] for row in course.grade(late).values()] == ["0", "2", "2"]
+
+
+FOLDERS = st.sampled_from(["a", "b"])
+
+
+@settings(derandomize=True)
+@given(st.lists(st.tuples(FOLDERS, st.lists(FOLDERS, min_size=1).map("/".join)), max_size=6))
+def test_the_name_shown_for_a_file_fits_no_other(files):
+    shown = names.distinct(files)
+    fitting = [{name, *names.spellings(*file)} for name, file in zip(shown, files, strict=True)]
+    assert all(sum(name in spellings for spellings in fitting) == 1 for name in shown)
+
+
+def test_correcting_an_id_does_not_push_aside_a_resubmission(course):
+    course.hand_in("typo.ipynb", course.work("070", loaves=""))
+    course.mark("007,,,,typo.ipynb")
+    assert course.grade()["007"]["notes"] == "The ID was typed as 070."
+    course.hand_in("second.ipynb", course.work("007"))
+    assert course.grade()["007"]["status"] == "duplicate ID"
+    course.mark("007,,,,typo.ipynb", "007,,,,second.ipynb")
+    assert course.grade()["007"]["loaves"] == "2"
+    assert "run later" not in course.output
+    course.hand_in("third.ipynb", course.work("007"))
+    assert course.grade()["007"]["file"] == "second.ipynb"
+    assert "third.ipynb was run later" in course.output
+
+
+def test_a_long_id_is_shielded_from_rounding_and_comments_add_up(course):
+    course.hand_in("a.ipynb", course.work("202612345678"))
+    course.grade()
+    student = rows(course.marks)[0]["student"]
+    assert student == "'202612345678"
+    course.mark(f"{student},order,1,Good.", f"{student},order,,But short.")
+    assert course.grade()["202612345678"]["order"] == "1"
+    assert "Good. But short." in course.page("feedback/id-202612345678.html")
+
+
 @pytest.mark.parametrize(("roster", "loaves"), [("007", "1"), ("007\n070", "2")])
 def test_marks_follow_a_file_to_its_corrected_id(course, roster, loaves):
     course.hand_in("a.ipynb", course.work("070"))
@@ -102,6 +149,8 @@ def test_marks_survive_a_european_spreadsheet_that_drops_zeros(course):
         (["007,order,1,5"], "write it with a point"),
         (["007,order,1,Good, but short"], "quote a comment"),
         (["007,germination,1"], "one of: germination auto, germination written."),
+        (["2.02612E+11,order,1"], "has rounded the ID"),
+        (["007,order,,,,v0123abcd;1"], "commas as its separator"),
         ([",order,1"], "names no student"),
         (["007,order,1", "007,order,2"], "lines 2 and 3"),
         (["1,,,,a.ipynb", "2,,,,a.ipynb"], "already given to 1"),
@@ -181,6 +230,10 @@ def test_rosters_in_every_usual_form_read_alike(tmp_path, content):
 def test_a_doubtful_roster_is_explained(tmp_path, content, message):
     with pytest.raises(UserError, match=message):
         roster_of(tmp_path, content)
+
+
+def test_the_column_of_ids_is_found_without_its_leading_zeros(tmp_path):
+    assert roster_of(tmp_path, "Student,ID,SIS User ID\nA,51,7\nB,52,8\n") == ["7", "8"]
 
 
 def test_the_roster_column_can_be_named(tmp_path):

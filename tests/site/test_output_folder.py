@@ -47,6 +47,22 @@ def test_a_file_edited_since_we_made_it_is_neither_replaced_nor_removed(tmp_path
     assert contents(tmp_path) == {"page": b"edited"}
 
 
+def test_a_locked_file_does_not_disown_those_written_before_it(tmp_path, monkeypatch):
+    write_folder(tmp_path, {"report": b"1", "grades": b"1"}, "grade")
+    write = Path.write_bytes
+
+    def unless_locked(path, content):
+        if path.name == "grades":
+            raise PermissionError("open in a spreadsheet")
+        write(path, content)
+
+    with monkeypatch.context() as locked, pytest.raises(UserError, match="in a spreadsheet"):
+        locked.setattr(Path, "write_bytes", unless_locked)
+        write_folder(tmp_path, {"report": b"2", "grades": b"2"}, "grade")
+    write_folder(tmp_path, {"report": b"3", "grades": b"3"}, "grade")
+    assert contents(tmp_path) == {"report": b"3", "grades": b"3"}
+
+
 def test_commands_can_share_a_folder(tmp_path):
     write_folder(tmp_path, {"a": b"1"}, "build")
     write_folder(tmp_path, {"b": b"2"}, "notebooks")
