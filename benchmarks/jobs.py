@@ -51,7 +51,7 @@ def fit(which: str, n: str, draws: str, warm: str) -> dict[str, float]:
 def default_fit(n: str) -> dict[str, float]:
     from benchmarks.published import sample_posterior
 
-    sample_posterior(loaves(int(n)), seed=0, draws=100, tune=100)
+    sample_posterior(loaves(int(n)), seed=0, draws=10, tune=10)
     return {"seconds": typical_seconds(lambda: sample_posterior(loaves(int(n)), seed=1), 1)}
 
 

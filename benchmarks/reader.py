@@ -3,13 +3,13 @@
 import json
 import math
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
 from benchmarks.measure import Row, cold, run
 
-WARM_DRAWS, COLD_ESS = 5000, 4000
+WARM_DRAWS, COLD_ESS, COLD_ROUNDS = 5000, 4000, 3
 
 
 def job(python: str, *arguments: object, flags: str = "") -> dict[str, Any]:
@@ -19,6 +19,10 @@ def job(python: str, *arguments: object, flags: str = "") -> dict[str, Any]:
         done = run(Path(folder), *command, python=python, env=cold(folder, flags))
     result = next(line for line in done.output.splitlines()[::-1] if line.startswith("{"))
     return json.loads(result) | {"wall": done.seconds, "mb": done.peak_mb}
+
+
+def _median(runs: Iterable[dict[str, Any]]) -> dict[str, Any]:
+    return sorted(runs, key=lambda done: done["wall"])[COLD_ROUNDS // 2]
 
 
 def sampling(python: str) -> Iterator[Row]:
@@ -41,7 +45,11 @@ def _cold_starts(python: str, warm: dict[str, dict[str, Any]]) -> Iterator[Row]:
         draws = math.ceil(1.15 * WARM_DRAWS * COLD_ESS / warm[who]["ess"])  # with room for chance
         return job(python, "fit", who, 365, draws, "cold", flags=flags)
 
-    published, ours, no_compiler = start("published"), start("ours"), start("ours", "cxx=,")
+    # In turns, so that a slow spell of the machine falls on all three alike.
+    rounds = [
+        (start("published"), start("ours"), start("ours", "cxx=,")) for _ in range(COLD_ROUNDS)
+    ]
+    published, ours, no_compiler = map(_median, zip(*rounds, strict=True))
     for what, fit, note in [
         ("published, cold", published, ""),
         ("ours, cold", ours, f": **{ours['wall'] / published['wall']:.2f}** of the time"),
@@ -52,11 +60,8 @@ def _cold_starts(python: str, warm: dict[str, dict[str, Any]]) -> Iterator[Row]:
 
 def exact(python: str) -> Iterator[Row]:
     for n in (5, 365, 3650, 100_000):
-        if n < 100_000:  # there the baseline would take most of an hour, so the last one stands in
-            baseline = job(python, "default_fit", n)
-            yield Row(
-                "published, default fit", f"{n:,} loaves", baseline["seconds"], baseline["mb"]
-            )
+        baseline = job(python, "default_fit", n)
+        yield Row("published, default fit", f"{n:,} loaves", baseline["seconds"], baseline["mb"])
         ours = job(python, "exact", n)
         alone, summed_up = (baseline["seconds"] / ours[part] for part in ("seconds", "summary"))
         note = f"**{alone:,.0f}×**; "
@@ -77,5 +82,5 @@ def data(python: str) -> Iterator[Row]:
 
 def notebooks(python: str) -> Iterator[Row]:
     for name in ("globe", "bakery", "globe_exercises", "bakery_exercises"):
-        done = job(python, "notebook", name)
+        done = _median(job(python, "notebook", name) for _ in range(COLD_ROUNDS))
         yield Row(f"{name}.ipynb", "cold", done["wall"], done["mb"])
