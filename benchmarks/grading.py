@@ -5,7 +5,6 @@ import csv
 import io
 import json
 import tempfile
-from collections.abc import Sequence
 from pathlib import Path
 
 from benchmarks.measure import Row, run
@@ -19,22 +18,23 @@ HOMEWORK_LENGTH = 6
 NAME = "homework"
 
 
-def rows(sizes: Sequence[int] = SIZES, notebooks: Sequence[Path] = ()) -> list[Row]:
+def rows() -> list[Row]:
     """A homework of the first few checked exercises. nbgrader is run at the first size only."""
-    exercises = [e for _, _, found in source.select(notebooks, []) for e in found if e.checked]
+    exercises = [e for _, _, found in source.select([], []) for e in found if e.checked]
     slugs = [exercise.slug for exercise in exercises[:HOMEWORK_LENGTH]]
-    chosen = ["--only", ",".join(slugs), *(f"--from={path.resolve()}" for path in notebooks)]
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        assigning = run(folder, "breadwater", "assign", NAME, "--nbgrader", *chosen)
+        assigning = run(
+            folder, "breadwater", "assign", NAME, "--nbgrader", "--only", ",".join(slugs)
+        )
         found = [Row("assign", f"{len(slugs)} exercises, any class size", *assigning[:2])]
         key = read_key(find_key(folder / NAME))
-        baseline = _nbgrader(folder / NAME / "instructor" / "nbgrader", key, sizes[0])
-        found.append(Row("nbgrader autograde", f"{sizes[0]} submissions", *baseline))
-        for size in sizes:
+        baseline = _nbgrader(folder / NAME / "instructor" / "nbgrader", key, SIZES[0])
+        found.append(Row("nbgrader autograde", f"{SIZES[0]} submissions", *baseline))
+        for size in SIZES:
             seconds, peak = _grade(folder, key, size)
             comparison = f"{1000 * seconds / size:.1f} ms each"
-            if size == sizes[0]:
+            if size == SIZES[0]:
                 comparison += f"; {baseline[0] / seconds:.0f} times as fast as nbgrader"
             found.append(Row("grade", f"{size:,} submissions", seconds, peak, comparison))
     return found

@@ -19,8 +19,7 @@ def write_folder(out: Path, files: Mapping[str, bytes], command: str) -> None:
     If anything else is in the way, raise UserError before changing a single file.
     """
     try:
-        check_folder(out, files, command)
-        digests = _unchanged_files(out, command)
+        digests = check_folder(out, files, command)
         out.mkdir(parents=True, exist_ok=True)
         try:
             for name in digests.keys() - files.keys():
@@ -37,8 +36,11 @@ def write_folder(out: Path, files: Mapping[str, bytes], command: str) -> None:
         raise UserError(f"Cannot write to {out}: {error}") from error
 
 
-def check_folder(out: Path, files: Mapping[str, bytes | None], command: str) -> None:
-    """Raise UserError if writing `files` would lose something. None is content not yet known."""
+def check_folder(out: Path, files: Mapping[str, bytes | None], command: str) -> dict[str, str]:
+    """Raise UserError if writing `files` would lose something. None is content not yet known.
+
+    Otherwise return the digests of the files there that are still ours.
+    """
     ours = _unchanged_files(out, command)
     obstacles = set()
     for name, content in files.items():
@@ -55,6 +57,7 @@ def check_folder(out: Path, files: Mapping[str, bytes | None], command: str) -> 
             f"{first}{more} is in the way: this command did not make it, or it has been edited "
             "since. Nothing was written. Move it, or choose another folder."
         )
+    return ours
 
 
 def _unchanged_files(out: Path, command: str) -> dict[str, str]:

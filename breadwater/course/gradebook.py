@@ -38,7 +38,7 @@ class Row:
 def make_gradebook(
     key: Key, submissions: list[Submission], marks: Marks, roster: dict[str, str]
 ) -> tuple[list[Row], list[str]]:
-    """The rows, and a warning for each line of the marks file that matched nothing."""
+    """The rows, and warnings about the marks file and the roster."""
     warnings: list[str] = []
     typed = {submission.file: submission.student for submission in submissions}
     roster = with_zeros(roster, set(typed.values()), warnings)

@@ -97,6 +97,12 @@ class Course:
         header = "student,exercise,points,comment,file,version"
         self.marks.write_text("\n".join([header, *lines]), encoding="utf-8")
 
+    def roster(self, text):
+        """The options that grade against this roster."""
+        path = self.folder / "roster.csv"
+        path.write_text(text, encoding="utf-8")
+        return "--roster", path
+
     def page(self, name):
         return (self.report / name).read_text(encoding="utf-8")
 

@@ -74,7 +74,6 @@ def test_a_correction_never_moves_to_a_later_file_of_the_same_name(course):
 FOLDERS = st.sampled_from(["a", "b"])
 
 
-@settings(derandomize=True)
 @given(st.lists(st.tuples(FOLDERS, st.lists(FOLDERS, min_size=1).map("/".join)), max_size=6))
 def test_the_name_shown_for_a_file_fits_no_other(files):
     shown = names.distinct(files)
@@ -112,8 +111,7 @@ def test_marks_follow_a_file_to_its_corrected_id(course, roster, loaves):
     course.grade()
     version = rows(course.marks)[1]["version"]
     course.mark(f"070,order,1.5,,,{version}", "070,loaves,1", "007,,,,a.ipynb")
-    (course.folder / "roster.csv").write_text(f"ID\n{roster}", encoding="utf-8")
-    row = course.grade("--roster", course.folder / "roster.csv")["007"]
+    row = course.grade(*course.roster(f"ID\n{roster}"))["007"]
     assert (row["order"], row["loaves"]) == ("1.5", loaves)
     assert "no submission" not in course.output
 
@@ -167,9 +165,7 @@ def test_a_doubtful_mark_stops_the_run_and_says_where(course, lines, message):
 def test_a_roster_shows_who_is_missing_and_who_is_unknown(course):
     course.hand_in("a.ipynb", course.work("007"))
     course.hand_in("b.ipynb", course.work("8"))
-    roster = course.folder / "roster.csv"
-    roster.write_text("Name,Student ID\nA,007\nB,008\n", encoding="utf-8")
-    grades = course.grade("--roster", roster)
+    grades = course.grade(*course.roster("Name,Student ID\nA,007\nB,008\n"))
     assert [(r["student"], r["name"], r["total"], r["status"]) for r in grades.values()] == [
         ("007", "A", "4", "to mark"),
         ("008", "B", "", "not submitted"),
@@ -181,9 +177,7 @@ def test_a_roster_shows_who_is_missing_and_who_is_unknown(course):
 def test_a_roster_that_lost_its_zeros_in_a_spreadsheet_still_matches(course):
     course.hand_in("a.ipynb", course.work("007"))
     course.hand_in("b.ipynb", course.work("912@example.org"))
-    roster = course.folder / "roster.csv"
-    roster.write_text("Name,Student ID\nA,7\nB,912\n", encoding="utf-8")
-    grades = course.grade("--roster", roster)
+    grades = course.grade(*course.roster("Name,Student ID\nA,7\nB,912\n"))
     assert list(grades) == ["007", "912", "912@example.org"]
     assert (grades["007"]["name"], grades["007"]["status"]) == ("A", "to mark")
     assert "its 7 is taken to be 007" in course.output
