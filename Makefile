@@ -25,10 +25,10 @@ lint: $(READY)
 	$(BIN)/mypy
 
 refresh: $(READY)
-	$(BIN)/python -m breadwater.refresh $(NOTEBOOKS)
+	$(BIN)/breadwater refresh $(NOTEBOOKS)
 
 figures: $(READY)
-	$(BIN)/python -m breadwater.figures
+	$(BIN)/breadwater figures
 
 # Both stacks need Python 3.13. `make benchmark PARTS=exact` runs one part.
 benchmark: $(READY)

@@ -8,10 +8,10 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.measure import Row, run
-from breadwater.course import source
-from breadwater.course.cells import pack
-from breadwater.course.key import Key, find_key, read_key
-from helpers.exercises import Workbook
+from breadwater.exercises import source
+from breadwater.exercises.cells import pack
+from breadwater.exercises.key import Key, find_key, read_key
+from helpers.backstage.workbook import Workbook
 
 SIZES = (30, 300, 3000)
 HOMEWORK_LENGTH = 6

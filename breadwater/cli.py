@@ -1,11 +1,13 @@
 """The `breadwater` command. Each subcommand imports what it needs, so that help is instant."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 import click
 
-from breadwater.course.commands import assign, check, grade
+from breadwater.errors import UserError
 
+FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 out_argument = click.argument("out", type=click.Path(file_okay=False, path_type=Path))
 repository_option = click.option(
     "--repository",
@@ -21,9 +23,7 @@ solutions_option = click.option(
 )
 
 
-@click.group(
-    commands=[assign, check, grade], context_settings={"help_option_names": ["-h", "--help"]}
-)
+@click.group(context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="bread-and-water")
 def main() -> None:
     """Publish and teach Bread and Water, a short course on Bayesian inference.
@@ -45,9 +45,9 @@ def build(out: Path, repository: str | None, solutions: bool, pdf: bool) -> None
     `helpers` or an installed package has changed.
     """
     from breadwater.book import find_book
-    from breadwater.repository import find_repository
     from breadwater.site.build import build_site
     from breadwater.site.pdf import PDF_NAME
+    from breadwater.standalone.repository import find_repository
 
     book = find_book()
     click.echo(f"Building the book in {book.root}", err=True)
@@ -67,9 +67,9 @@ def notebooks(out: Path, repository: str | None, solutions: bool) -> None:
     Each is one file that carries `helpers` and the data, and installs and downloads nothing.
     """
     from breadwater.book import find_book
-    from breadwater.downloads import all_downloads
     from breadwater.folder import check_folder, write_folder
-    from breadwater.repository import find_repository
+    from breadwater.standalone.downloads import all_downloads
+    from breadwater.standalone.repository import find_repository
 
     book = find_book()
     check_folder(out, dict.fromkeys(path.name for path in book.notebooks), "notebooks")
@@ -78,3 +78,132 @@ def notebooks(out: Path, repository: str | None, solutions: bool) -> None:
     for name in downloads:
         click.echo(f"Wrote {out / name}")
     click.echo("To open one in Colab, choose File > Upload notebook.")
+
+
+@main.command()
+@click.argument("names", nargs=-1)
+def refresh(names: tuple[str, ...]) -> None:
+    """In a checkout: run the notebooks NAMES, or all, and save their outputs.
+
+    A name is a file in chapters/, such as "globe".
+    """
+    from breadwater.book.refresh import refresh_outputs
+
+    refresh_outputs(names)
+
+
+@main.command()
+def figures() -> None:
+    """In a checkout: write the chapters' figures to figures/, for print."""
+    from breadwater.book.figures import export_figures
+
+    export_figures()
+
+
+def _chooses_exercises(command: Callable[..., None]) -> Callable[..., None]:
+    command = click.option(
+        "--from", "notebooks", type=FILE, multiple=True, metavar="NOTEBOOK",
+        help="A solution notebook, such as one of your own. Default: the book's two.",
+    )(command)  # fmt: skip
+    return click.option(
+        "--only", multiple=True, metavar="NAMES",
+        callback=lambda _context, _option, values: ",".join(values).replace(",", " ").split(),
+        help="Exercise names, separated by commas. Default: all.",
+    )(command)  # fmt: skip
+
+
+@main.command()
+@_chooses_exercises
+def check(notebooks: tuple[Path, ...], only: list[str]) -> None:
+    """Try exercises on every variant, and report how well their checks work."""
+    from breadwater.exercises import audit, pool, source
+
+    failed = []
+    for name, shared, exercises in source.select(notebooks, only):
+        pools = pool.draw_pools(shared, exercises, name, confirm=True)
+        for exercise in exercises:
+            click.echo(f"{exercise.slug} ({exercise.level}): {exercise.title}")
+            drawn = pools.get(exercise.slug)
+            for line in audit.describe(drawn) if drawn else ["written only"]:
+                click.echo(f"  {line}")
+            for fault in audit.faults(exercise, drawn):
+                click.echo(f"  FIX: {fault}")
+                failed.append(exercise.slug)
+    if failed:
+        raise UserError(f"Fix these exercises: {', '.join(dict.fromkeys(failed))}.")
+
+
+@main.command()
+@click.argument("out", type=click.Path(file_okay=False, path_type=Path))
+@_chooses_exercises
+@click.option("--name", help="The assignment's title and file name. Default: OUT's name.")
+@click.option(
+    "--hints", type=click.IntRange(0, 2), default=1, show_default=True,
+    help="How many of each exercise's two hints to hand out.",
+)  # fmt: skip
+@click.option("--nbgrader", is_flag=True, help="Also write the assignment as nbgrader source.")
+def assign(
+    out: Path,
+    notebooks: tuple[Path, ...],
+    only: list[str],
+    name: str | None,
+    hints: int,
+    nbgrader: bool,
+) -> None:
+    """Write OUT/student/ to hand out and OUT/instructor/ to keep.
+
+    The class shares one notebook, in which each student's ID selects their own numbers.
+    An exercise's name is under its title in the book.
+
+    \b
+    Examples:
+      breadwater assign week1 --only germination,two_labs
+      breadwater assign quiz1 --from my_exercises.ipynb --hints 0
+    """
+    from breadwater.assign import assignment
+
+    key = assignment.assign(out, notebooks, only, name, hints, nbgrader)
+    points = sum(key.columns.values())
+    click.echo(f"{key.assignment}: exercises {len(key.questions)}, points {points}")
+    click.echo(f"Hand out the notebook in {out / 'student'}.")
+    click.echo(f"Keep {out / 'instructor'} private and safe: grading needs its key.")
+
+
+@main.command()
+@click.argument("assignment", type=click.Path(exists=True, path_type=Path))
+@click.argument(
+    "submissions", type=click.Path(exists=True, path_type=Path), nargs=-1, required=True
+)
+@click.option(
+    "--out", type=click.Path(dir_okay=False, path_type=Path), default="grades.csv",
+    show_default=True, help="The gradebook. Feedback and reports go in a folder beside it.",
+)  # fmt: skip
+@click.option(
+    "--marks", type=click.Path(dir_okay=False, path_type=Path),
+    help="Your marks and corrections: started if absent, and never overwritten. "
+    "Default: ASSIGNMENT/instructor/marks.csv.",
+)  # fmt: skip
+@click.option("--roster", type=FILE, help="A class list as CSV, to show who is missing or unknown.")
+@click.option("--roster-column", metavar="HEADING", help="The roster's column of IDs, if in doubt.")
+def grade(
+    assignment: Path,
+    submissions: tuple[Path, ...],
+    out: Path,
+    marks: Path | None,
+    roster: Path | None,
+    roster_column: str | None,
+) -> None:
+    """Grade folders or zips of notebooks, without running them.
+
+    ASSIGNMENT is the folder that `breadwater assign` wrote. Run this again whenever you have
+    entered marks or late work has come in, naming all the submissions each time. The limits are
+    20 MB a notebook, and 20,000 files or 10 GB in all.
+
+    \b
+    Examples:
+      breadwater grade week2 submissions.zip --out grades.csv --roster class.csv
+      breadwater grade week2 submissions.zip late/ --out grades.csv
+    """
+    from breadwater.grade import grading
+
+    grading.grade(assignment, submissions, out, marks, roster, roster_column)

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from helpers import progress
+from helpers.backstage import progress
 
 ALARM = 0.005  # in either tail, so at most about 1 false alarm in 100 for each statistic
 BATCH_VALUES = 1_000_000  # simulated at a time, which bounds the memory

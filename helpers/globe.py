@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from scipy import optimize, stats
 
 from helpers import checks, datasets
-from helpers.seeds import Seed
+from helpers.backstage.seeds import Seed
 
 MAX_CHARACTERS = 10_000_000
 

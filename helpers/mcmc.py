@@ -13,7 +13,7 @@ import pandas as pd
 import pymc as pm
 from numpy.typing import NDArray
 
-from helpers import compiling, progress
+from helpers.backstage import compiling, progress
 
 Trace = Any  # what pm.sample returns: InferenceData in PyMC 5, DataTree in PyMC 6
 

@@ -4,8 +4,9 @@ import io
 from importlib.metadata import distribution
 from pathlib import Path
 
-import vl_convert
 from fontTools import subset
+
+from breadwater.site.live import live_assets
 
 MATHJAX_PARTS = ("tex-chtml.js", "input/tex/extensions/*.js", "output/chtml/fonts/woff-v2/*.woff")
 FONTS = {
@@ -20,7 +21,7 @@ def third_party_assets() -> dict[str, bytes]:
     assets = {
         **_mathjax(),
         **_fonts(),
-        "vega.js": _vega(),
+        **live_assets(),
         # The theme asks for 1.5 MB of script to draw icons that its style sheet can draw alone.
         "scripts/fontawesome.js": b"",
     }
@@ -34,13 +35,6 @@ def _mathjax() -> dict[str, bytes]:
         for pattern in MATHJAX_PARTS
         for path in (static / "mathjax").glob(pattern)
     }
-
-
-def _vega() -> bytes:
-    """Vega, Vega-Lite and Vega-Embed in one script."""
-    bundle = vl_convert.javascript_bundle()  # type: ignore[call-arg]
-    # In a function of its own, because its top-level names clash with Sphinx's.
-    return f"(() => {{\n{bundle}\n}})();".encode()
 
 
 def _fonts() -> dict[str, bytes]:

@@ -11,15 +11,15 @@ import click
 from nbformat import NotebookNode
 
 from breadwater.book import Book, code_cells, has_tag, notebook_bytes, read_notebook
-from breadwater.course import views
-from breadwater.downloads import download
+from breadwater.book.execute import execute_cached, with_static_charts
 from breadwater.errors import UserError
-from breadwater.execute import execute_cached, with_static_charts
+from breadwater.exercises import views
 from breadwater.folder import check_folder, write_folder
-from breadwater.repository import NOTEBOOK_FOLDER, Repository
 from breadwater.site.assets import third_party_assets
 from breadwater.site.pages import finish_page
 from breadwater.site.pdf import PDF_NAME, check_printer, print_book
+from breadwater.standalone.downloads import download
+from breadwater.standalone.repository import NOTEBOOK_FOLDER, Repository
 from helpers import CHART_TYPE
 
 UNUSED = ("*.map", "*.po", "*.mo", "*.ttf", ".buildinfo", "objects.inv", "webpack-macros.html")

@@ -1,7 +1,6 @@
 """Finish a page that Jupyter Book wrote: its buttons, figures, charts and anchors."""
 
 import copy
-import json
 import re
 from importlib.resources import files
 from pathlib import Path
@@ -12,8 +11,9 @@ from bs4 import BeautifulSoup
 from bs4.element import NavigableString
 from PIL import Image
 
-from breadwater.repository import NOTEBOOK_FOLDER, Repository
-from breadwater.standalone.links import heading_slug
+from breadwater.book.lessons import heading_slug
+from breadwater.site.live import attach_charts
+from breadwater.standalone.repository import NOTEBOOK_FOLDER, Repository
 
 BUTTONS = jinja2.Template(
     (files("breadwater.site") / "buttons.html").read_text(encoding="utf-8"), autoescape=True
@@ -45,7 +45,7 @@ def finish_page(
     _add_slug_anchors(html)
     _keep_punctuation_with_formulas(html)
     _finish_figures(html, (site / page).parent)
-    _attach_charts(html, charts)
+    attach_charts(html, charts)
     (site / page).write_bytes(html.encode())
 
 
@@ -79,13 +79,3 @@ def _finish_figures(html: BeautifulSoup, folder: Path) -> None:
         with Image.open(folder / str(picture["src"])) as image:
             picture.attrs.update(width=str(image.width), height=str(image.height), loading="lazy")
         picture.wrap(html.new_tag("a", attrs={"href": str(picture["src"]), "class": "plate"}))
-
-
-def _attach_charts(html: BeautifulSoup, charts: dict[str, Any]) -> None:
-    """Put each chart's specification beside its picture, where _static/sliders.js looks for it."""
-    for tag, specification in charts.items():
-        for plate in html.select(f".tag_{tag} .plate", limit=1):
-            script = html.new_tag("script", attrs={"type": "application/json", "class": "chart"})
-            # Escaped, so that no text in the chart can end the script element.
-            script.string = json.dumps(specification, separators=(",", ":")).replace("<", "\\u003c")
-            plate.insert_after(script)

@@ -9,7 +9,7 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell
 
 from breadwater.book import Book, find_book, has_tag
-from breadwater.execute import with_static_charts
+from breadwater.book.execute import with_static_charts
 from breadwater.standalone.links import make_links_portable
 
 TITLE = "# @title Set-up: run this first. It unpacks the book's helpers and data from this file."

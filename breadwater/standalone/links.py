@@ -5,6 +5,8 @@ import re
 
 from nbformat import NotebookNode
 
+from breadwater.book.lessons import heading_slug
+
 # Code comes first in the pattern, so that what only looks like a link inside it is passed over.
 CODE_OR_LINK = re.compile(
     r"(?P<ticks>`+).+?(?P=ticks)"
@@ -13,12 +15,6 @@ CODE_OR_LINK = re.compile(
     re.DOTALL,
 )
 HEADING = re.compile(r"^#{1,6} +(.+)$", re.MULTILINE)
-
-
-def heading_slug(title: str) -> str:
-    """The name by which a link in the book refers to a heading."""
-    words = re.sub(r"\$[^$]*\$", "", title.strip().lower())
-    return re.sub(r"[^\w -]", "", words).replace(" ", "-")
 
 
 def make_links_portable(notebook: NotebookNode, site_url: str | None) -> None:

@@ -3,11 +3,11 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from helpers.bakery.exact import ExactPosterior, exact_posterior
+from helpers.backstage.quadrature.exact import ExactPosterior, exact_posterior
+from helpers.backstage.reading import read_weights
 from helpers.bakery.loaves import density, moments, published_year, quantile, simulate
 from helpers.bakery.priors import Priors
 from helpers.bakery.trial import GUILTY, HONEST, bayes_factor, check_fit
-from helpers.reading import read_weights
 
 if TYPE_CHECKING:
     from helpers.bakery.model import HeaviestOf, log_cdf, logp, sample_posterior

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import special, stats
 
-from helpers.seeds import Seed
+from helpers.backstage.seeds import Seed
 
 
 def _checked(mu: ArrayLike, sigma: ArrayLike, k: ArrayLike) -> list[NDArray]:

@@ -12,8 +12,9 @@ import xarray as xr
 from numpy.typing import ArrayLike, NDArray
 from pymc.distributions.dist_math import check_parameters
 
-from helpers import compiling, mcmc
-from helpers.bakery.condense import condense
+from helpers import mcmc
+from helpers.backstage import compiling
+from helpers.backstage.quadrature.condense import condense
 from helpers.bakery.loaves import simulate
 from helpers.bakery.priors import PUBLISHED, Priors, check_weights
 

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
-from helpers.seeds import Seed
+from helpers.backstage.seeds import Seed
 
 MIN_LOAVES, MAX_LOAVES = 5, 1_000_000
 MIN_K, MAX_K = 0.1, 1000

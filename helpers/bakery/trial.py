@@ -8,10 +8,10 @@ from numpy.typing import ArrayLike, NDArray
 from scipy import special, stats
 
 from helpers import checks
-from helpers.bakery.exact import ExactPosterior, exact_posterior
+from helpers.backstage.quadrature.exact import ExactPosterior, exact_posterior
+from helpers.backstage.seeds import Seed
 from helpers.bakery.loaves import simulate
 from helpers.bakery.priors import Priors
-from helpers.seeds import Seed
 
 HONEST = Priors(mu_mean=1000, k_min=1, k_max=1)
 GUILTY = Priors(mu_mean=950, k_min=2, k_max=15)

@@ -12,9 +12,9 @@ import nbformat
 from click.testing import CliRunner
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
+from breadwater import cli
 from breadwater.book import code_cells, has_tag
-from breadwater.course import commands
-from helpers.exercises import WRITTEN_PLACEHOLDER
+from helpers.backstage.workbook import WRITTEN_PLACEHOLDER
 
 HERE = Path(__file__).parent
 # The manual's own example, and two more exercises in the same notation.
@@ -84,7 +84,7 @@ class Course:
 
     def attempt(self, *options, inbox=None):
         paths = [self.assignment, inbox or self.inbox, "--out", self.folder / "grades.csv"]
-        return invoke(commands.grade, *paths, "--marks", self.marks, *options)
+        return invoke(cli.grade, *paths, "--marks", self.marks, *options)
 
     def grade(self, *options, inbox=None):
         """The gradebook's rows, by student or else by file."""

@@ -1,7 +1,7 @@
 import pytest
 from classroom import Course, invoke, save, solution_notebook
 
-from breadwater.course import commands
+from breadwater import cli
 
 
 @pytest.fixture(scope="session")
@@ -12,7 +12,7 @@ def tiny(tmp_path_factory):
 @pytest.fixture(scope="session")
 def week1(tiny, tmp_path_factory):
     out = tmp_path_factory.mktemp("assigned") / "week1"
-    result = invoke(commands.assign, out, "--from", tiny, "--nbgrader")
+    result = invoke(cli.assign, out, "--from", tiny, "--nbgrader")
     assert result.exit_code == 0, result.output
     return out
 

@@ -17,8 +17,8 @@ from classroom import (
 )
 from scipy import integrate
 
-from breadwater.course import commands
-from breadwater.course.key import find_key, read_key
+from breadwater import cli
+from breadwater.exercises.key import find_key, read_key
 
 
 def test_the_student_folder_holds_one_valid_notebook(course):
@@ -70,7 +70,7 @@ def test_assigning_again_keeps_the_code_and_the_marks(week1, tiny, tmp_path):
     out = shutil.copytree(week1, tmp_path / "week1")
     marks = out / "instructor" / "marks.csv"
     marks.write_text("mine", encoding="utf-8")
-    assert invoke(commands.assign, out, "--from", tiny, "--hints", "0").exit_code == 0
+    assert invoke(cli.assign, out, "--from", tiny, "--hints", "0").exit_code == 0
     assert read_key(find_key(out)).questions == read_key(find_key(week1)).questions
     assert read_key(find_key(out)).handed_out == read_key(find_key(week1)).handed_out
     assert marks.read_text(encoding="utf-8") == "mine"
@@ -79,13 +79,13 @@ def test_assigning_again_keeps_the_code_and_the_marks(week1, tiny, tmp_path):
 
 def test_another_assignment_cannot_replace_a_key(week1, tiny):
     before = find_key(week1).read_bytes()
-    result = invoke(commands.assign, week1, "--from", tiny, "--only", "loaves,order")
+    result = invoke(cli.assign, week1, "--from", tiny, "--only", "loaves,order")
     assert "holds a different assignment" in result.output
     assert find_key(week1).read_bytes() == before
 
 
 def test_an_unknown_name_lists_the_choices(tiny, tmp_path):
-    result = invoke(commands.assign, tmp_path / "out", "--from", tiny, "--only", "loafs")
+    result = invoke(cli.assign, tmp_path / "out", "--from", tiny, "--only", "loafs")
     assert "no exercise loafs. Choose from: germination, loaves, order." in result.output
 
 
@@ -99,6 +99,6 @@ def test_an_unknown_name_lists_the_choices(tiny, tmp_path):
 )
 def test_an_exercise_that_would_misgrade_is_refused(old, new, message, tmp_path):
     path = save(solution_notebook(EXAMPLE.replace(old, new)), tmp_path / "bad.ipynb")
-    result = invoke(commands.assign, tmp_path / "out", "--from", path)
+    result = invoke(cli.assign, tmp_path / "out", "--from", path)
     assert message in result.output
     assert not (tmp_path / "out").exists()

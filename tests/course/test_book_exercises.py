@@ -7,9 +7,10 @@ import pytest
 from classroom import HERE, Course, load, printed
 from nbformat.v4 import new_code_cell
 
-from breadwater.course import assignment, audit, cells, source, views
-from breadwater.course.pool import draw_pools
-from breadwater.execute import execute
+from breadwater.assign import assignment
+from breadwater.book.execute import execute
+from breadwater.exercises import audit, cells, source, views
+from breadwater.exercises.pool import draw_pools
 from breadwater.standalone import standalone
 
 NOTEBOOKS = [HERE.parents[1] / "chapters" / f"{n}_exercises.ipynb" for n in ("globe", "bakery")]

@@ -16,9 +16,10 @@ from classroom import (
     solution_notebook,
 )
 
-from breadwater.course import commands, source, views
+from breadwater import cli
+from breadwater.book.execute import execute
 from breadwater.errors import UserError
-from breadwater.execute import execute
+from breadwater.exercises import source, views
 
 SOLUTION_TEXT = ["stats.beta(1 +", "Each sprout adds", "pulls the mean", "0.46667", "commutes"]
 
@@ -126,7 +127,7 @@ def test_check_passes_sound_exercises_and_fails_each_unsound_one(tmp_path):
         "same", "    sown = rng", "    rng = np.random.default_rng(3)\n    sown = rng"
     )
     text += spoiled("tight", "monte_carlo(0.5, 100_000)", "0.001")
-    result = invoke(commands.check, "--from", save(solution_notebook(text), tmp_path / "x.ipynb"))
+    result = invoke(cli.check, "--from", save(solution_notebook(text), tmp_path / "x.ipynb"))
     assert "Fix these exercises: same, tight." in result.output
     assert "whole answer passes 100.0%" in result.output
     assert "FIX: chance: the second method misses" in result.output

@@ -12,8 +12,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
 
-from breadwater.course.cells import pack
-from helpers.exercises import WRITTEN_PLACEHOLDER, Workbook, exercise, judge, monte_carlo, pick
+from breadwater.exercises.cells import pack
+from helpers.backstage.workbook import (
+    WRITTEN_PLACEHOLDER,
+    Workbook,
+    exercise,
+    judge,
+    monte_carlo,
+    pick,
+)
 
 VARIANT = {
     "givens": {"tosses": [1, 0, 1]},

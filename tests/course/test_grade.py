@@ -12,10 +12,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
 
-from breadwater.course import commands, inbox
-from breadwater.course.key import find_key, read_key
-from breadwater.course.submission import Status, read_submission
-from helpers.exercises import WRITTEN_PLACEHOLDER
+from breadwater import cli
+from breadwater.exercises.key import find_key, read_key
+from breadwater.grade import inbox
+from breadwater.grade.submission import Status, read_submission
+from helpers.backstage.workbook import WRITTEN_PLACEHOLDER
 
 MEDIAN = "loaves.answer(mean=np.median(loaves.weights))"
 STORED = HERE / "fixtures" / "format_1"
@@ -246,9 +247,9 @@ def test_a_wrong_command_is_explained_and_writes_nothing(course, monkeypatch):
     assert "no submissions" in course.attempt().output
     assert "among the submissions" in course.attempt(inbox=course.folder).output
     assert "not a folder, a notebook or a readable zip" in course.attempt(inbox=__file__).output
-    assert "no instructor/key.json" in invoke(commands.grade, course.inbox, course.inbox).output
+    assert "no instructor/key.json" in invoke(cli.grade, course.inbox, course.inbox).output
     workbook = [course.assignment, course.inbox, "--out", course.folder / "grades.xlsx"]
-    assert "must end in .csv" in invoke(commands.grade, *workbook).output
+    assert "must end in .csv" in invoke(cli.grade, *workbook).output
     course.hand_in("a.ipynb", course.blank)
     monkeypatch.setattr(inbox, "MAX_FILES", 0)
     assert "over the limit" in course.attempt().output
@@ -268,7 +269,7 @@ def test_an_edited_gradebook_is_not_overwritten(course):
 def test_a_stored_format_1_assignment_grades_as_it_always_has(tmp_path):
     """Never regenerate this fixture: it stands for assignments that are already handed out."""
     stored = shutil.copytree(STORED, tmp_path / "stored")
-    invoke(commands.grade, stored, stored / "submissions", "--out", tmp_path / "grades.csv")
+    invoke(cli.grade, stored, stored / "submissions", "--out", tmp_path / "grades.csv")
     columns = ["student", "germination auto", "germination written", "loaves", "order", "total"]
     assert [[row[name] for name in columns] for row in rows(tmp_path / "grades.csv")] == [
         ["007", "2", "1", "2", "1.5", "6.5"],
@@ -278,7 +279,7 @@ def test_a_stored_format_1_assignment_grades_as_it_always_has(tmp_path):
 
 def test_a_key_from_a_later_release_is_refused(tmp_path):
     (tmp_path / "key.json").write_text('{"format": 2}', encoding="utf-8")
-    assert "has format 2" in invoke(commands.grade, tmp_path, STORED).output
+    assert "has format 2" in invoke(cli.grade, tmp_path, STORED).output
 
 
 def _places(node, path=()):

@@ -5,7 +5,8 @@ import re
 import numpy as np
 from classroom import HERE, invoke, load, save, solution_notebook
 
-from breadwater.course import commands, source
+from breadwater import cli
+from breadwater.exercises import source
 from helpers import bakery
 
 GUIDE = (HERE.parents[1] / "chapters" / "instructors.md").read_text(encoding="utf-8")
@@ -43,7 +44,7 @@ def test_the_bakery_sections_that_the_guide_names_exist():
 
 def test_the_example_exercise_passes_the_check(tmp_path):
     quiz = save(solution_notebook(EXAMPLE), tmp_path / "quiz.ipynb")
-    result = invoke(commands.check, "--from", quiz)
+    result = invoke(cli.check, "--from", quiz)
     assert result.exit_code == 0, result.output
     assert "64 variants" in result.output
 

@@ -5,10 +5,10 @@ from classroom import rows, save
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from breadwater.course import names
-from breadwater.course.roster import read_roster
-from breadwater.course.tables import csv_bytes, read_table
 from breadwater.errors import UserError
+from breadwater.grade import names
+from breadwater.grade.roster import read_roster
+from breadwater.grade.tables import csv_bytes, read_table
 
 
 def test_marks_are_started_once_merged_every_time_and_never_rewritten(course):

@@ -4,7 +4,8 @@ import pandas as pd
 import pytest
 from scipy import integrate, stats
 
-from helpers import globe, plots, progress, sliders, style
+from helpers import CHART_TYPE, globe, plots, sliders, style
+from helpers.backstage import progress
 
 plt.switch_backend("agg")
 
@@ -68,7 +69,7 @@ def test_a_slider_figure_carries_a_picture_and_a_live_chart():
     assert bundle["image/png"].startswith(b"\x89PNG")
     assert "Best guess: 0.761" in bundle["text/html"]
     assert '<img src="data:image/png' in bundle["text/html"]
-    assert bundle[sliders.CHART_TYPE]["params"][0]["bind"]["input"] == "range"
+    assert bundle[CHART_TYPE]["params"][0]["bind"]["input"] == "range"
 
 
 def test_a_table_keeps_text_as_text(monkeypatch):

@@ -9,8 +9,8 @@ from reference_years import YEARS
 from scipy import integrate, special, stats
 
 from helpers import bakery
+from helpers.backstage.quadrature.condense import condense
 from helpers.bakery import Priors
-from helpers.bakery.condense import condense
 
 NAMES = ["mu", "sigma", "k"]
 YEAR = bakery.published_year()

@@ -8,7 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import integrate, special, stats
 
-from helpers import bakery, compiling
+from helpers import bakery
+from helpers.backstage import compiling
 
 
 @pytest.fixture(scope="module")

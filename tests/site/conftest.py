@@ -11,10 +11,10 @@ from tiny_book import REAL_BOOK, write_tiny_book
 
 from breadwater.cli import main
 from breadwater.errors import UserError
-from breadwater.repository import Repository
 from breadwater.site.browser import chromium
 from breadwater.site.build import build_site
 from breadwater.site.pdf import check_printer
+from breadwater.standalone.repository import Repository
 
 
 @pytest.fixture(autouse=True)

@@ -9,8 +9,8 @@ import pytest
 from tiny_book import REAL_BOOK
 
 from breadwater.book import code_cells, has_tag, read_notebook
-from breadwater.course.views import is_exercise_notebook
-from breadwater.execute import execute_cached
+from breadwater.book.execute import execute_cached
+from breadwater.exercises.views import is_exercise_notebook
 from breadwater.site.pages import read_html
 
 PUBLISHED = "https://owner.github.io/course/"

@@ -13,9 +13,8 @@ from pypdf import PdfReader
 from tiny_book import CHAPTER, SOLUTION_WORDS, write_notebook
 
 from breadwater.book import read_notebook
-from breadwater.execute import execute_cached
-from breadwater.figures import figures
-from breadwater.refresh import refresh
+from breadwater.book.execute import execute_cached
+from breadwater.cli import figures, refresh
 from helpers import CHART_TYPE
 
 

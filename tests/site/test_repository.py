@@ -4,7 +4,7 @@ import pytest
 
 from breadwater.book import Book
 from breadwater.errors import UserError
-from breadwater.repository import Repository, find_repository
+from breadwater.standalone.repository import Repository, find_repository
 
 OURS = Repository("Dept-1", "stats.101")
 

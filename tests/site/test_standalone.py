@@ -7,8 +7,8 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from tiny_book import CHAPTER, REAL_BOOK
 
 from breadwater.book import code_cells, has_tag, notebook_bytes, read_notebook
+from breadwater.book.execute import execute
 from breadwater.errors import UserError
-from breadwater.execute import execute
 from breadwater.standalone import setup_cell, standalone
 
 SITE = "https://owner.github.io/course/"

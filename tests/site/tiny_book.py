@@ -47,6 +47,7 @@ def write_tiny_book(root: Path) -> Book:
     shutil.copytree(REAL_BOOK.root / "_static", root / "_static")
     for folder in ("chapters", "helpers"):
         (root / folder).mkdir()
+    shutil.copytree(REAL_BOOK.helpers / "backstage", root / "helpers/backstage")
     for name in ("_config.yml", "helpers/exercises.py"):
         shutil.copy(REAL_BOOK.root / name, root / name)
     for name, text in TEXT_FILES.items():

@@ -1,0 +1,74 @@
+"""The notebook that students get, and the same notebook solved."""
+
+from collections.abc import Callable
+
+from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell, new_markdown_cell
+
+from breadwater.exercises import cells
+from breadwater.exercises.key import Question
+from breadwater.exercises.source import Cells, Exercise
+
+SOLVER_ID = "instructor"
+Answering = Callable[[Exercise, Question], Cells]
+
+TYPE_YOUR_ID = """\
+Run the cells in order, and type your student ID where it is asked for. It sets your numbers,
+   so your answers will differ from your neighbour's."""
+INSTRUCTIONS = f"""\
+1. **Save your own copy** before you start. On Colab: File > Save a copy in Drive.
+2. {TYPE_YOUR_ID}
+3. Give numbers to each exercise's `.answer(...)`. It prints a line that starts with `Recorded`,
+   and that line is what is graded. You may answer again: the latest counts.
+4. Write explanations in the text cells marked **Written answer**, below the marker.
+5. When you have finished, save, **run all** the cells and read the list at the end. On Colab:
+   Runtime > Run all.
+6. Save again, **download** the notebook with its outputs (File > Download), and hand in the
+   `.ipynb` file."""
+
+
+def blank(exercise: Exercise, question: Question) -> Cells:
+    stub = [cells.answer_stub(exercise.slug, question.parts)] if exercise.checked else []
+    return [*stub, *cells.written(exercise)]
+
+
+def solved(exercise: Exercise, question: Question) -> Cells:
+    return [*exercise.working, *cells.written(exercise, question.model_answer)]
+
+
+def handout(
+    assignment: str,
+    contents: list[NotebookNode | Exercise],
+    questions: list[Question],
+    hints: int,
+    answering: Answering,
+    student: str = "",
+    instructions: str = INSTRUCTIONS,
+) -> NotebookNode:
+    """Shared code and exercises in order, each with the cells that `answering` gives it."""
+    exercises = [item for item in contents if isinstance(item, Exercise)]
+    by_slug = {question.slug: question for question in questions}
+    givens_only = {
+        q.slug: {"parts": q.parts, "variants": [{"givens": v["givens"]} for v in q.variants]}
+        for q in questions
+        if q.parts
+    }
+    shown = [
+        new_markdown_cell(
+            f"# {assignment.rpartition('-')[0]}\n\n"
+            f"Exercises: {len(exercises)} · points: {sum(e.points for e in exercises)} · "
+            f"about {sum(e.minutes for e in exercises)} minutes\n\n{instructions}"
+        ),
+        cells.workbook(assignment, givens_only, exercises),
+        new_code_cell(
+            f"# Assignment {assignment}. Type your ID between the quotes.\n"
+            f'student_id = "{student}"\nworkbook.sign(student_id)'
+        ),
+    ]
+    for item in contents:
+        if isinstance(item, Exercise):
+            shown += cells.question(item) + answering(item, by_slug[item.slug])
+            shown += cells.hints(item, hints)
+        else:
+            shown.append(item)
+    return cells.notebook(cells.without_author_imports(shown) + cells.closing(), {})

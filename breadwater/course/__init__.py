@@ -1,1 +1,0 @@
-"""From a solution notebook to practice pages, assignments and a gradebook."""

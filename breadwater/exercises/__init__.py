@@ -1,0 +1,1 @@
+"""Read a solution notebook: its views, its variants and its key."""

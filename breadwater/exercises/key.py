@@ -1,0 +1,97 @@
+"""The answer key: plain data from which an assignment grades the same in any later release."""
+
+import hashlib
+import json
+import re
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from breadwater.errors import UserError
+from helpers.backstage.workbook import Data, pick
+
+FORMAT = 1
+KEY_FILE = "key.json"
+_PASTED_IMAGE = re.compile(r"(?:data:image/|attachment:)[^)\s\"]*")
+
+
+@dataclass(frozen=True)
+class Question:
+    """What grading needs to know about one exercise."""
+
+    slug: str
+    title: str
+    auto_points: int
+    written_points: int
+    prompt: str
+    model_answer: str
+    parts: list[str]
+    variants: list[Data]
+
+    @property
+    def auto_column(self) -> str:
+        return f"{self.slug} auto" if self.written_points else self.slug
+
+    @property
+    def written_column(self) -> str:
+        return f"{self.slug} written" if self.auto_points else self.slug
+
+
+@dataclass(frozen=True)
+class Key:
+    assignment: str
+    questions: list[Question]
+    handed_out: list[str]  # digests of our own text cells, to tell them from a student's
+
+    @property
+    def columns(self) -> dict[str, int]:
+        """The gradebook's columns, and the points that each is worth."""
+        return {
+            column: points
+            for question in self.questions
+            for column, points in (
+                (question.auto_column, question.auto_points),
+                (question.written_column, question.written_points),
+            )
+            if points
+        }
+
+    def variant(self, question: Question, student: str) -> Data:
+        index = pick(self.assignment, question.slug, student, len(question.variants))
+        return question.variants[index]
+
+    def to_bytes(self) -> bytes:
+        return (json.dumps({"format": FORMAT, **asdict(self)}) + "\n").encode()
+
+
+def digest(text: str) -> str:
+    """A short name for a text, whatever its spacing."""
+    return hashlib.sha256(" ".join(text.split()).encode(errors="replace")).hexdigest()[:8]
+
+
+def without_pictures(text: str) -> str:
+    return _PASTED_IMAGE.sub("a picture: open the notebook to see it", text)
+
+
+def find_key(assignment: Path) -> Path:
+    """The key of an assignment's folder, of its instructor/ folder, or the file itself."""
+    for path in (assignment / "instructor" / KEY_FILE, assignment / KEY_FILE, assignment):
+        if path.is_file():
+            return path
+    raise UserError(
+        f"{assignment} has no instructor/{KEY_FILE}. "
+        "Give the folder that `breadwater assign` wrote first, and the submissions second."
+    )
+
+
+def read_key(path: Path) -> Key:
+    try:
+        data = json.loads(path.read_bytes())
+        if data["format"] != FORMAT:
+            raise UserError(
+                f"{path} has format {data['format']}, and this release reads format {FORMAT}. "
+                "Upgrade bread-and-water."
+            )
+        questions = [Question(**question) for question in data["questions"]]
+        return Key(data["assignment"], questions, data["handed_out"])
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        raise UserError(f"{path} is not an answer key, or is damaged: {error}") from error

@@ -1,0 +1,1 @@
+"""What makes `helpers` work. No lesson needs you to read it."""

@@ -1,0 +1,1 @@
+"""Figures that a reader can move. Python computes every frame."""
