@@ -11,13 +11,16 @@ $(eval $(NOTEBOOKS):;@:)
 .DEFAULT_GOAL := refresh
 endif
 
-.PHONY: book test lint refresh figures pins benchmark
+.PHONY: book test quick lint refresh figures pins benchmark
 
 book: $(READY)
 	$(BIN)/breadwater build _build/html
 
 test: $(READY)
 	$(BIN)/python -m pytest
+
+quick: $(READY)
+	$(BIN)/python -m pytest tests -m "not slow"
 
 lint: $(READY)
 	$(BIN)/ruff check .

@@ -20,7 +20,8 @@ Cells = list[NotebookNode]
 SECTIONS = ("Explain", "Hint 1", "Hint 2", "Solution", "Model answer", "Marking", "Second method")
 _FACTS = re.compile(
     r"^`(?P<slug>[a-z][a-z0-9_]*)` *[·,] *(?P<level>warm-up|practice|challenge)"
-    r" *[·,] *(?P<minutes>\d+) minutes? *[·,] *(?P<points>[1-9]\d*) points? *$",
+    r" *[·,] *(?P<minutes>\d+) minutes? *[·,] *(?P<points>[1-9]\d*) points?"
+    r"(?: *[·,] *lesson (?P<lesson>\d+))? *$",
     re.MULTILINE,
 )
 _HEADER = (
@@ -48,6 +49,7 @@ class Exercise:
     written_points: int
     statement: Cells
     sections: dict[str, Cells]
+    lesson: int | None = None
 
     @property
     def checked(self) -> bool:
@@ -154,7 +156,7 @@ def _exercise(block: Cells, facts: re.Match[str]) -> Exercise:
     title = block[0].source.splitlines()[0].removeprefix("## ").strip()
     exercise = Exercise(
         slug, title, facts["level"], int(facts["minutes"]), points, written_points,
-        statement, sections,
+        statement, sections, int(facts["lesson"]) if facts["lesson"] else None,
     )  # fmt: skip
     if fault := _fault(exercise):
         raise UserError(f"Exercise {slug}: {fault}.")
