@@ -1,4 +1,4 @@
-"""Write an output folder without touching any file that we did not make.
+"""Write an output folder whole, without touching any file that we did not make.
 
 A hidden manifest records a digest of each file written. A file is ours to replace or remove only
 while it still has that digest, so one that somebody has since edited is safe too.
@@ -6,6 +6,8 @@ while it still has that digest, so one that somebody has since edited is safe to
 
 import hashlib
 import json
+import os
+import shutil
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -13,27 +15,43 @@ from pathlib import Path
 from breadwater.errors import UserError
 
 
+def write_file(path: Path, content: bytes) -> None:
+    """Replace one file, so that an interruption or a full disk leaves the earlier one whole."""
+    unfinished = path.with_name(f".breadwater-{os.getpid()}.part")
+    try:
+        unfinished.write_bytes(content)
+        unfinished.replace(path)
+    finally:
+        unfinished.unlink(missing_ok=True)
+
+
 def write_folder(out: Path, files: Mapping[str, bytes], command: str) -> None:
     """Put `files` (relative name to content) in `out`, in place of what `command` last put there.
 
-    If anything else is in the way, raise UserError before changing a single file.
+    If anything else is in the way, or the disk is full, raise UserError with no file changed.
     """
+    staging = out / f".breadwater-{command}.part"
     try:
-        digests = check_folder(out, files, command)
-        out.mkdir(parents=True, exist_ok=True)
-        try:
-            for name in digests.keys() - files.keys():
-                _remove(out, name)
-                del digests[name]
-            for name, content in files.items():
-                (out / name).parent.mkdir(parents=True, exist_ok=True)
-                (out / name).write_bytes(content)
-                digests[name] = _digest(content)
-        finally:  # If a file is locked, those written before it are still ours.
-            manifest = json.dumps(digests, indent=1, sort_keys=True)
-            _manifest(out, command).write_text(manifest + "\n", encoding="utf-8")
+        before = check_folder(out, files, command)
+        after = {name: _digest(content) for name, content in files.items()}
+        changed = [name for name in files if before.get(name) != after[name]]
+        staging.mkdir(parents=True, exist_ok=True)
+        for number, name in enumerate(changed):
+            (staging / str(number)).write_bytes(files[name])
+
+        # While the files move into place, either version is ours, wherever the move stops.
+        either = {name: f"{before.get(name, '')} {after.get(name, '')}" for name in before | after}
+        _write_manifest(out, command, either)
+        for name in before.keys() - after.keys():
+            _remove(out, name)
+        for number, name in enumerate(changed):
+            (out / name).parent.mkdir(parents=True, exist_ok=True)
+            (staging / str(number)).replace(out / name)
+        _write_manifest(out, command, after)
     except OSError as error:
         raise UserError(f"Cannot write to {out}: {error}") from error
+    finally:
+        shutil.rmtree(staging, ignore_errors=True)
 
 
 def check_folder(out: Path, files: Mapping[str, bytes | None], command: str) -> dict[str, str]:
@@ -43,12 +61,13 @@ def check_folder(out: Path, files: Mapping[str, bytes | None], command: str) -> 
     """
     ours = _unchanged_files(out, command)
     obstacles = set()
+    for folder in {(out / name).parent for name in files}:
+        if not _is_inside(out, folder):
+            raise UserError(f"{folder} leads outside {out}. Nothing was written.")
+        obstacles |= {parent for parent in (folder, *folder.parents) if parent.is_file()}
     for name, content in files.items():
         path = out / name
-        if not _is_inside(out, name):
-            raise UserError(f"{path} leads outside {out}. Nothing was written.")
-        obstacles |= {parent for parent in path.parents if parent.is_file()}
-        if path.exists() and name not in ours and (path.is_dir() or path.read_bytes() != content):
+        if name not in ours and path.exists() and (path.is_dir() or path.read_bytes() != content):
             obstacles.add(path)
     if obstacles:
         first, *others = sorted(obstacles)
@@ -65,16 +84,21 @@ def _unchanged_files(out: Path, command: str) -> dict[str, str]:
     if not manifest.is_file():
         return {}
     try:
-        digests = dict(json.loads(manifest.read_bytes()))
-    except (ValueError, TypeError) as error:
+        allowed = {name: text.split() for name, text in json.loads(manifest.read_bytes()).items()}
+    except (ValueError, AttributeError) as error:
         raise UserError(f"{manifest} is damaged. Choose another folder.") from error
-    return {
-        name: digest
-        for name, digest in digests.items()
-        if _is_inside(out, name)
-        and (out / name).is_file()
-        and _digest((out / name).read_bytes()) == digest
+    inside = {path for path in {(out / name).parent for name in allowed} if _is_inside(out, path)}
+    found = {
+        name: _digest(path.read_bytes())
+        for name in allowed
+        if (path := out / name).parent in inside and path.is_file()
     }
+    return {name: digest for name, digest in found.items() if digest in allowed[name]}
+
+
+def _write_manifest(out: Path, command: str, digests: Mapping[str, str]) -> None:
+    text = json.dumps(digests, indent=1, sort_keys=True)
+    write_file(_manifest(out, command), f"{text}\n".encode())
 
 
 def _remove(out: Path, name: str) -> None:
@@ -84,8 +108,8 @@ def _remove(out: Path, name: str) -> None:
             (out / folder).rmdir()
 
 
-def _is_inside(out: Path, name: str) -> bool:
-    return (out / name).resolve().is_relative_to(out.resolve())
+def _is_inside(out: Path, folder: Path) -> bool:
+    return folder.resolve().is_relative_to(out.resolve())
 
 
 def _manifest(out: Path, command: str) -> Path:

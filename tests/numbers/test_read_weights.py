@@ -117,7 +117,7 @@ def test_a_file_is_read_exactly_or_called_ambiguous(
         ("950, 948, 987, 990, 1002", "one weight in each row"),
         ("950\n1e999\n987", "Row 2"),
         ("1,58\n1,62\n2,63", "Row 1.*ambiguous"),
-        (b"PK\x03\x04\x14\0\x06\0", "workbook"),
+        (b"PK\x03\x04\x14\0\x06\0", "plain text"),
     ],
 )
 def test_a_doubtful_file_names_the_cause_and_the_row(read, content, cause):

@@ -1,5 +1,8 @@
+import errno
 import json
+import shutil
 import tempfile
+from itertools import count
 from pathlib import Path
 
 import pytest
@@ -14,7 +17,7 @@ def contents(folder):
     return {
         path.relative_to(folder).as_posix(): path.read_bytes()
         for path in folder.rglob("*")
-        if path.is_file() and not path.name.startswith(".breadwater")
+        if path.is_file() and ".breadwater" not in str(path)
     }
 
 
@@ -47,20 +50,45 @@ def test_a_file_edited_since_we_made_it_is_neither_replaced_nor_removed(tmp_path
     assert contents(tmp_path) == {"page": b"edited"}
 
 
-def test_a_locked_file_does_not_disown_those_written_before_it(tmp_path, monkeypatch):
-    write_folder(tmp_path, {"report": b"1", "grades": b"1"}, "grade")
-    write = Path.write_bytes
+OLD, NEW = {"a": b"1", "b/c": b"1", "gone": b"1"}, {"a": b"2", "b/c": b"2", "added": b"2"}
 
-    def unless_locked(path, content):
-        if path.name == "grades":
-            raise PermissionError("open in a spreadsheet")
+
+@pytest.mark.parametrize("room", range(4))
+def test_a_full_disk_changes_nothing_and_the_rerun_works(tmp_path, monkeypatch, room):
+    write_folder(tmp_path, OLD, "grade")
+    write, writes = Path.write_bytes, count()
+
+    def until_full(path, content):
+        if next(writes) >= room:
+            write(path, b"")
+            raise OSError(errno.ENOSPC, "No space left on device")
         write(path, content)
 
-    with monkeypatch.context() as locked, pytest.raises(UserError, match="in a spreadsheet"):
-        locked.setattr(Path, "write_bytes", unless_locked)
-        write_folder(tmp_path, {"report": b"2", "grades": b"2"}, "grade")
-    write_folder(tmp_path, {"report": b"3", "grades": b"3"}, "grade")
-    assert contents(tmp_path) == {"report": b"3", "grades": b"3"}
+    with monkeypatch.context() as full, pytest.raises(UserError, match="No space"):
+        full.setattr(Path, "write_bytes", until_full)
+        write_folder(tmp_path, NEW, "grade")
+    assert contents(tmp_path) == OLD
+    write_folder(tmp_path, NEW, "grade")
+    assert contents(tmp_path) == NEW
+
+
+@pytest.mark.parametrize("moves", range(5))
+def test_a_kill_at_any_step_leaves_whole_files_and_the_rerun_works(tmp_path, monkeypatch, moves):
+    out, killed = tmp_path / "out", tmp_path / "as the kill left it"
+    write_folder(out, OLD, "grade")
+    replace, done = Path.replace, count()
+
+    def keeping_a_copy(path, target):
+        if next(done) == moves:
+            shutil.copytree(out, killed)
+        replace(path, target)
+
+    with monkeypatch.context() as watched:
+        watched.setattr(Path, "replace", keeping_a_copy)
+        write_folder(out, NEW, "grade")
+    assert {*contents(killed).items()} <= {*OLD.items(), *NEW.items()}
+    write_folder(killed, {"a": b"3", "added": b"3"}, "grade")
+    assert contents(killed) == {"a": b"3", "added": b"3"}
 
 
 def test_commands_can_share_a_folder(tmp_path):
