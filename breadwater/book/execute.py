@@ -20,9 +20,13 @@ from tqdm import tqdm
 
 from breadwater.book import Book, code_cells, find_book, notebook_bytes, read_notebook
 from breadwater.errors import UserError
+from breadwater.folder import write_file
 from helpers import CHART_TYPE
 
 SECONDS_PER_CELL = 900
+WIDGET = "application/vnd.jupyter.widget-view+json"
+# PyMC prints its log, which is full of timings, unless its logger already has a handler.
+SILENCE_PYMC = "import logging; logging.getLogger('pymc').addHandler(logging.NullHandler())"
 TERMINAL_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 
 
@@ -51,9 +55,8 @@ def execute(
             kernel_name="python3",
             timeout=SECONDS_PER_CELL,
             record_timing=False,
-            store_widget_state=False,
             coalesce_streams=True,
-            extra_arguments=["--log-level=ERROR"],
+            extra_arguments=["--log-level=ERROR", f"--IPKernelApp.code_to_run={SILENCE_PYMC}"],
             on_cell_start=lambda **_: progress.update(),
         )
         # With nowhere to look for kernels, "python3" is this interpreter and no other.
@@ -66,11 +69,20 @@ def execute(
 
     for cell in code_cells(executed):
         cell.metadata.pop("execution", None)
+        cell.outputs = [output for output in cell.outputs if not _is_progress_bar(output)]
         for output in cell.outputs:
             if output.get("name") == "stderr":
                 click.echo(f"{name} warns: {output.text.strip()}", err=True)
+    executed.metadata.pop("widgets", None)
     executed.metadata.language_info = {"name": "python", "pygments_lexer": "ipython3"}
     return executed
+
+
+def _is_progress_bar(output: NotebookNode) -> bool:
+    """PyMC's bar is a widget, which leaves an empty display behind it when it closes."""
+    data = output.get("data", {})
+    is_text = data.keys() <= {"text/plain", "text/html"}
+    return WIDGET in data or (is_text and not data.get("text/plain", "kept").strip())
 
 
 def execute_cached(
@@ -84,9 +96,7 @@ def execute_cached(
     else:
         content = notebook_bytes(execute(notebook, name, book))
         saved.parent.mkdir(parents=True, exist_ok=True)
-        unfinished = saved.with_suffix(f".{os.getpid()}")
-        unfinished.write_bytes(content)
-        unfinished.replace(saved)
+        write_file(saved, content)
 
     executed, last_run = copy.deepcopy(notebook), read_notebook(saved)
     executed.metadata.language_info = last_run.metadata.language_info

@@ -5,6 +5,7 @@ from pathlib import Path
 from breadwater.book import find_book, notebook_bytes, read_notebook
 from breadwater.book.execute import execute, with_static_charts
 from breadwater.errors import UserError
+from breadwater.folder import write_file
 
 
 def refresh_outputs(names: tuple[str, ...]) -> None:
@@ -24,4 +25,4 @@ def refresh_outputs(names: tuple[str, ...]) -> None:
         executed = execute(read_notebook(path), path.name, book)
         if path.read_bytes() != before:
             raise UserError(f"{path.name} was edited while it ran, so it was left as it is.")
-        path.write_bytes(notebook_bytes(with_static_charts(executed)))
+        write_file(path, notebook_bytes(with_static_charts(executed)))
