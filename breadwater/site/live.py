@@ -1,29 +1,57 @@
-"""Put the live figures on a page."""
+"""Put the live figures on a page: a lesson, the front page or a slide.
 
-import json
+A *chart* is a live figure's numbers: the `helpers.CHART_TYPE` output of its cell, or
+`sliders.earth().chart`. To show one:
+
+1. put `embed(chart, still)` in the page, where `still` is the HTML of its picture;
+2. write the files of `live_assets(charts)` under _static/;
+3. have the page load _static/live.js, as Jupyter Book's pages do already.
+
+That script fetches the rest, by script elements so that it works from disk, once the figure is
+near the screen. Until then, in print and without JavaScript, the reader sees the still. The figure
+takes the width, font and text colour of its place, and is dark under `[data-theme="dark"]`.
+"""
+
+import hashlib
+from collections.abc import Iterable
+from functools import cache
 from typing import Any
 
 import vl_convert
 from bs4 import BeautifulSoup
 
+from helpers.backstage.live.figure import PAGE, as_script, page_file
 
-def live_assets() -> dict[str, bytes]:
-    """The files that live figures need in _static/."""
-    return {"vega.js": _vega()}
+Chart = dict[str, Any]
 
 
-def attach_charts(html: BeautifulSoup, charts: dict[str, Any]) -> None:
-    """Put each chart's specification beside its picture, where _static/sliders.js looks for it."""
-    for tag, specification in charts.items():
+def embed(chart: Chart, still: str) -> str:
+    """The HTML of a live figure."""
+    return f'<div class="live" data-chart="{_name(chart)}">{still}</div>'
+
+
+def live_assets(charts: Iterable[Chart] = ()) -> dict[str, bytes]:
+    """The files that these charts need, by their paths under _static/."""
+    names = [path.name for path in PAGE.iterdir() if not path.name.startswith("notebook.")]
+    files = {"vega.js": _vega(), **{name: page_file(name) for name in names}}
+    for chart in charts:
+        files[f"{_name(chart)}.js"] = f"document.currentScript.chart = {as_script(chart)};"
+    return {f"live/{name}": text.encode() for name, text in files.items()}
+
+
+def attach_charts(html: BeautifulSoup, charts: dict[str, Chart]) -> None:
+    """Embed each chart round the picture of the cell that has its tag."""
+    for tag, chart in charts.items():
         for plate in html.select(f".tag_{tag} .plate", limit=1):
-            script = html.new_tag("script", attrs={"type": "application/json", "class": "chart"})
-            # Escaped, so that no text in the chart can end the script element.
-            script.string = json.dumps(specification, separators=(",", ":")).replace("<", "\\u003c")
-            plate.insert_after(script)
+            plate.replace_with(BeautifulSoup(embed(chart, str(plate)), "html.parser"))
 
 
-def _vega() -> bytes:
-    """Vega, Vega-Lite and Vega-Embed in one script."""
-    bundle = vl_convert.javascript_bundle()  # type: ignore[call-arg]
+def _name(chart: Chart) -> str:
+    return f"{chart['kind']}-{hashlib.sha256(as_script(chart).encode()).hexdigest()[:10]}"
+
+
+@cache
+def _vega() -> str:
+    bundle = vl_convert.javascript_bundle("window.vega = vega;")  # type: ignore[call-arg]
     # In a function of its own, because its top-level names clash with Sphinx's.
-    return f"(() => {{\n{bundle}\n}})();".encode()
+    return f"(() => {{\n{bundle}\n}})();"
