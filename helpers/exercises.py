@@ -3,6 +3,7 @@
 A student's notebook uses `Workbook`. A solution notebook uses `exercise` and `monte_carlo`.
 """
 
-from helpers.backstage.workbook import Workbook, exercise, monte_carlo
+from helpers.backstage.solution import exercise, monte_carlo
+from helpers.backstage.workbook import Workbook
 
 __all__ = ["Workbook", "exercise", "monte_carlo"]

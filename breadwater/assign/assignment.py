@@ -61,7 +61,7 @@ def assign(
         return standalone(notebook, book, repository.site_url if repository else None)
 
     blank = version(handout.blank)
-    texts = [cell.source for cell in blank.cells if cell.cell_type == "markdown"]
+    texts = [cell.source for cell in blank.cells]
     # Students may hold the earlier notebook, whose text must not be taken for theirs.
     key = Key(code, questions, sorted({*map(digest, texts), *earlier.handed_out}))
     solved = execute(version(handout.solved, handout.SOLVER_ID), "the solved copy")
@@ -91,6 +91,8 @@ def _question(exercise: Exercise, pool: Pool | None) -> Question:
         model_answer=without_pictures(exercise.text("Model answer")),
         parts=pool.parts if pool else [],
         variants=pool.variants if pool else [],
+        statement=exercise.question,
+        solution=exercise.worked_solution,
     )
 
 

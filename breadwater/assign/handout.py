@@ -36,6 +36,14 @@ def solved(exercise: Exercise, question: Question) -> Cells:
     return [*exercise.working, *cells.written(exercise, question.model_answer)]
 
 
+def _question(exercise: Exercise) -> Cells:
+    """The class shares the notebook, so a statement with numbers in it has to be an output."""
+    if not exercise.checked:
+        return exercise.statement
+    note = "# Run this cell to see the question, with your numbers.\n"
+    return [new_markdown_cell(exercise.heading), *cells.opening(exercise, note)]
+
+
 def handout(
     assignment: str,
     contents: list[NotebookNode | Exercise],
@@ -49,7 +57,11 @@ def handout(
     exercises = [item for item in contents if isinstance(item, Exercise)]
     by_slug = {question.slug: question for question in questions}
     givens_only = {
-        q.slug: {"parts": q.parts, "variants": [{"givens": v["givens"]} for v in q.variants]}
+        q.slug: {
+            "parts": q.parts,
+            "statement": q.statement,
+            "variants": [{"givens": variant["givens"]} for variant in q.variants],
+        }
         for q in questions
         if q.parts
     }
@@ -67,7 +79,7 @@ def handout(
     ]
     for item in contents:
         if isinstance(item, Exercise):
-            shown += cells.question(item) + answering(item, by_slug[item.slug])
+            shown += _question(item) + answering(item, by_slug[item.slug])
             shown += cells.hints(item, hints)
         else:
             shown.append(item)

@@ -28,8 +28,9 @@ def answering(exercise: Exercise, question: Question) -> Cells:
         expected = [[v["answer"][part], v["within"][part]] for v in question.variants]
         test = new_code_cell(
             f"# The grader checks `{part}` here.\n### BEGIN HIDDEN TESTS\n"
-            f"_right, _within = {expected}[{slug}._index]\n"
-            f"assert abs({slug}._answer[{part!r}] - _right) <= _within\n### END HIDDEN TESTS"
+            f"_attempt = workbook.attempts[{slug!r}]\n"
+            f"_right, _within = {expected}[_attempt.index]\n"
+            f"assert abs(_attempt.given[{part!r}] - _right) <= _within\n### END HIDDEN TESTS"
         )
         points = question.auto_points / len(question.parts)
         shown.append(_graded(test, f"{slug}-part-{part}", solution=False, points=points))

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from breadwater.exercises.pool import NEIGHBOUR_LIMIT, Pool
 from breadwater.exercises.source import Exercise
-from helpers.backstage.workbook import judge
+from helpers.backstage.judging import judge
 
 # A normal error passes 3.3 of its standard deviations once in 1,000 tries.
 ONE_IN_A_THOUSAND = 3.3
@@ -56,5 +56,5 @@ def _misnamed(pool: Pool) -> Counter[str]:
         why
         for variant in pool.variants
         for why, wrong in variant["mistakes"].items()
-        if why not in [judge(variant, part, value)[1] for part, value in wrong.items()]
+        if why not in [judge(variant, part, value).message for part, value in wrong.items()]
     )

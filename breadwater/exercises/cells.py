@@ -11,7 +11,8 @@ from nbformat import NotebookNode, from_dict
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from breadwater.exercises.source import Cells, Exercise, is_givens
-from helpers.backstage.workbook import WRITTEN_PLACEHOLDER, Data
+from helpers.backstage.variants import Data
+from helpers.backstage.workbook import WRITTEN_PLACEHOLDER
 
 _NOT_RUN: Data = {"outputs": [], "execution_count": None}
 _AUTHOR_IMPORT = re.compile(r"^from helpers\.exercises import ([\w, ]+)$\n?", re.MULTILINE)
@@ -41,6 +42,13 @@ def question(exercise: Exercise) -> Cells:
         new_code_cell(opening, outputs=cell.outputs) if is_givens(cell) else cell
         for cell in exercise.statement
     ]
+
+
+def opening(exercise: Exercise, note: str = "") -> Cells:
+    """The statement's code, with a call that hands out the givens in place of their draw."""
+    call = new_code_cell(f'{note}{exercise.slug} = workbook.open("{exercise.slug}")')
+    code = [cell for cell in exercise.statement if cell.cell_type == "code"]
+    return [call] * exercise.checked + [cell for cell in code if not is_givens(cell)]
 
 
 def answer_call(slug: str, parts: Iterable[str]) -> str:

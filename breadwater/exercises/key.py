@@ -7,9 +7,10 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from breadwater.errors import UserError
-from helpers.backstage.workbook import Data, pick
+from helpers.backstage.variants import Data, fill_in, in_prose, pick
 
-FORMAT = 1
+# In format 1 every wrong part loses its points. From 2 on, a named mistake is charged once.
+FORMAT = 2
 KEY_FILE = "key.json"
 _PASTED_IMAGE = re.compile(r"(?:data:image/|attachment:)[^)\s\"]*")
 
@@ -26,6 +27,13 @@ class Question:
     model_answer: str
     parts: list[str]
     variants: list[Data]
+    # Markdown. A key of format 1 has neither until it is corrected.
+    statement: str = ""
+    solution: str = ""  # as far as the answer, so that it holds for every variant
+
+    def statement_for(self, variant: Data | None) -> str:
+        """The statement with one student's numbers in it. Arrays stay as names."""
+        return fill_in(self.statement, in_prose(variant["givens"], self.parts) if variant else {})
 
     @property
     def auto_column(self) -> str:
@@ -40,7 +48,8 @@ class Question:
 class Key:
     assignment: str
     questions: list[Question]
-    handed_out: list[str]  # digests of our own text cells, to tell them from a student's
+    handed_out: list[str]  # digests of our own cells (in format 1, of text cells only)
+    format: int = FORMAT
 
     @property
     def columns(self) -> dict[str, int]:
@@ -60,7 +69,7 @@ class Key:
         return question.variants[index]
 
     def to_bytes(self) -> bytes:
-        return (json.dumps({"format": FORMAT, **asdict(self)}) + "\n").encode()
+        return (json.dumps({"format": self.format} | asdict(self)) + "\n").encode()
 
 
 def digest(text: str) -> str:
@@ -86,12 +95,12 @@ def find_key(assignment: Path) -> Path:
 def read_key(path: Path) -> Key:
     try:
         data = json.loads(path.read_bytes())
-        if data["format"] != FORMAT:
+        if data["format"] not in range(1, FORMAT + 1):
             raise UserError(
-                f"{path} has format {data['format']}, and this release reads format {FORMAT}. "
+                f"{path} has format {data['format']}, and this release reads up to {FORMAT}. "
                 "Upgrade bread-and-water."
             )
         questions = [Question(**question) for question in data["questions"]]
-        return Key(data["assignment"], questions, data["handed_out"])
+        return Key(data["assignment"], questions, data["handed_out"], data["format"])
     except (OSError, ValueError, KeyError, TypeError) as error:
         raise UserError(f"{path} is not an answer key, or is damaged: {error}") from error

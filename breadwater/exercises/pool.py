@@ -9,7 +9,8 @@ from breadwater.book.execute import execute
 from breadwater.errors import UserError
 from breadwater.exercises import cells
 from breadwater.exercises.source import Cells, Exercise, repeatable
-from helpers.backstage.workbook import Data, judge
+from helpers.backstage.judging import judge
+from helpers.backstage.variants import Data
 
 POOL_SIZE = 64
 NEIGHBOUR_LIMIT = 0.05
@@ -29,7 +30,7 @@ class Pool:
     def neighbour_rate(self, *parts: str) -> float:
         """The chance that another student's right answer passes, on these parts or on all."""
         passes = sum(
-            all(judge(mine, part, theirs["answer"][part])[0] for part in parts or self.parts)
+            all(judge(mine, part, theirs["answer"][part]).right for part in parts or self.parts)
             for mine in self.variants
             for theirs in self.variants
         )

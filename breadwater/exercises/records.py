@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from helpers.backstage.workbook import Numbers, clean_id
+from helpers.backstage.variants import Numbers, clean_id
 
 _RECORD = re.compile(r'Recorded (\{"(?:exercise|student)": .*)')
 

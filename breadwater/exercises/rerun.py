@@ -1,13 +1,14 @@
 """Run an exercise's cells again for each variant. This module works inside the kernel."""
 
 import contextlib
-import functools
 import io
 import time
 
 from IPython.core.inputtransformer2 import TransformerManager
 
-from helpers.backstage.workbook import Data, exercise, judge
+from helpers.backstage.judging import judge
+from helpers.backstage.solution import Solution, draw_givens
+from helpers.backstage.variants import Data
 
 ATTEMPTS_PER_VARIANT = 4
 
@@ -23,7 +24,10 @@ def variants(namespace: Data, slug: str, solving: str, confirming: str, size: in
     masked: dict[str, int] = {}
     started = time.perf_counter()
     for number in range(1, ATTEMPTS_PER_VARIANT * size + 1):
-        scope = {**namespace, "exercise": functools.partial(exercise, variant=number)}
+        scope = {
+            **namespace,
+            "exercise": lambda f, n=number: Solution(slug, {"givens": draw_givens(f, n)}),
+        }
         try:
             with contextlib.redirect_stdout(io.StringIO()):
                 exec(solve, scope)
@@ -38,7 +42,7 @@ def variants(namespace: Data, slug: str, solving: str, confirming: str, size: in
             error.add_note(f"This happened in variant {number} of exercise {slug}.")
             raise
         kept.append(solution._variant)
-        second.append(getattr(solution, "_second", {}))
+        second.append(solution._variant.pop("second", {}))
         if len(kept) == size:
             break
     seconds = time.perf_counter() - started

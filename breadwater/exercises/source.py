@@ -62,9 +62,33 @@ class Exercise:
         answers = [i for i, cell in enumerate(cells) if f"{self.slug}.answer(" in cell.source]
         return cells[: answers[-1] + 1] if answers else []
 
+    @property
+    def heading(self) -> str:
+        """The title and the line of facts."""
+        return self.statement[0].source
+
+    @property
+    def question(self) -> str:
+        """All the statement's text below the heading."""
+        return _text(self.statement[1:])
+
+    @property
+    def worked_solution(self) -> str:
+        """The solution as Markdown. What follows the answer speaks of the worked example alone."""
+        cells = self.sections["Solution"]
+        if self.checked:
+            cells = cells[: cells.index(self.working[-1]) + 1]
+        return "\n\n".join(
+            cell.source if cell.cell_type == "markdown" else f"```python\n{cell.source}\n```"
+            for cell in cells
+        )
+
     def text(self, section: str) -> str:
-        cells = self.sections.get(section, [])
-        return "\n\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
+        return _text(self.sections.get(section, []))
+
+
+def _text(cells: Cells) -> str:
+    return "\n\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
 
 
 def is_givens(cell: NotebookNode) -> bool:
@@ -136,10 +160,13 @@ def _section_name(cell: NotebookNode) -> str | None:
 
 def _exercise(block: Cells, facts: re.Match[str]) -> Exercise:
     slug, points = facts["slug"], int(facts["points"])
-    statement: Cells = []
+    opening = block[0].source
+    title = opening.splitlines()[0].removeprefix("## ").strip()
+    statement = [new_markdown_cell(f"## {title}\n\n{facts[0].strip()}")]
+    below = opening.replace(facts[0], "", 1).partition("\n")[2].strip()
     sections: dict[str, Cells] = {}
     current, written_points = statement, 0
-    for cell in block:
+    for cell in [new_markdown_cell(below), *block[1:]]:
         name = _section_name(cell)
         if name is not None and (heading := _SECTION.match(cell.source)):
             if name not in SECTIONS or name in sections:
@@ -153,7 +180,6 @@ def _exercise(block: Cells, facts: re.Match[str]) -> Exercise:
             cell.source = cell.source[heading.end() :].strip()
         if cell.source:
             current.append(cell)
-    title = block[0].source.splitlines()[0].removeprefix("## ").strip()
     exercise = Exercise(
         slug, title, facts["level"], int(facts["minutes"]), points, written_points,
         statement, sections, int(facts["lesson"]) if facts["lesson"] else None,

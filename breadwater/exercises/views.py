@@ -8,7 +8,7 @@ from nbformat.v4 import new_markdown_cell
 from breadwater.errors import UserError
 from breadwater.exercises import cells, source
 from breadwater.exercises.source import Cells, Exercise, is_exercise_notebook
-from helpers.backstage.workbook import Data
+from helpers.backstage.variants import Data
 
 __all__ = ["example", "is_exercise_notebook", "page", "practice"]
 

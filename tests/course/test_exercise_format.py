@@ -70,7 +70,7 @@ def test_a_pasted_picture_reaches_the_student():
     notebook = solution_notebook(TINY.replace("an old jar", "![a jar](attachment:my%20jar.png)"))
     cell_with(notebook, "a jar").attachments = {"my jar.png": {"image/png": "AAAA\n"}}
     germination = source.read(notebook)[1]
-    assert "![a jar](data:image/png;base64,AAAA)" in germination.statement[0].source
+    assert "![a jar](data:image/png;base64,AAAA)" in germination.question
 
 
 def test_a_chapter_is_not_an_exercise_notebook():

@@ -13,14 +13,10 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from breadwater.exercises.cells import pack
-from helpers.backstage.workbook import (
-    WRITTEN_PLACEHOLDER,
-    Workbook,
-    exercise,
-    judge,
-    monte_carlo,
-    pick,
-)
+from helpers.backstage.judging import judge
+from helpers.backstage.variants import pick
+from helpers.backstage.workbook import WRITTEN_PLACEHOLDER
+from helpers.exercises import Workbook, exercise, monte_carlo
 
 VARIANT = {
     "givens": {"tosses": [1, 0, 1]},
