@@ -34,6 +34,7 @@ _GIVENS = re.compile(r"^@exercise\b", re.MULTILINE)
 _RESERVED = (
     *("workbook", "exercise", "student_id"),
     *("student", "name", "file", "total", "unmarked", "status", "notes"),
+    *("penalty", "bonus", "excused", "late", "overall"),
 )
 
 

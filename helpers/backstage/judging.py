@@ -15,7 +15,7 @@ MOST_DECIMALS = 8
 
 
 class Target(NamedTuple):
-    """The values within `radius` of `centre` earn `message`. The lowest rank, then nearest, wins."""
+    """Values within `radius` of `centre` get `message`. The lowest rank, then nearest, wins."""
 
     rank: int
     centre: float
