@@ -52,6 +52,10 @@ def _name(chart: Chart) -> str:
 
 @cache
 def _vega() -> str:
-    bundle = vl_convert.javascript_bundle("window.vega = vega;")  # type: ignore[call-arg]
-    # In a function of its own, because its top-level names clash with Sphinx's.
+    """Vega without Vega-Lite, from the copy inside vl-convert. Nothing is downloaded."""
+    # vl-convert 1.9 offers a snippet `vega`, but it is null. Its copy goes by this address.
+    address = f"https://cdn.jsdelivr.net/npm/vega@{vl_convert.get_vega_version()}/+esm"
+    snippet = f'import {{ View, parse }} from "{address}"; window.vega = {{ View, parse }};'
+    bundle = vl_convert.javascript_bundle(snippet)  # type: ignore[call-arg]
+    # In a function of its own, so that its top-level names clash with no other script's.
     return f"(() => {{\n{bundle}\n}})();"

@@ -52,6 +52,9 @@ class LiveFigure:
         return page_file("notebook.html").format(
             png=base64.b64encode(png).decode(),
             description=html.escape(self.description),
+            chart=as_script(self.chart),
+            styles=page_file("figure.css"),
+            scripts="".join(page_file(f"{name}.js") for name in ["parts", self.kind, "notebook"]),
         )
 
 

@@ -39,7 +39,7 @@ def metropolis(water: int, land: int) -> LiveFigure:
             {
                 "size": size,
                 "proposals": whole(proposals, 1000),
-                "chances": whole(chances, 100),
+                "chances": whole(np.where(chances < 1, chances.clip(max=0.99), 1), 100),
                 "accepted": "".join(np.where(accepted, "y", "n")),
                 "ess": effective_draws(places[np.newaxis, 1:], ESS_EVERY),
             }
@@ -78,7 +78,7 @@ def _still(walks: Walks, theta: NDArray, density: NDArray) -> Figure:
     )
     trace.set(title=f"The first {shown} steps", xlabel="step", ylabel=plots.THETA_LABEL)
     pile.hist(
-        places[1:], BINS, (0, 1), density=True, orientation="horizontal",
+        places[1:], BINS, range=(0, 1), density=True, orientation="horizontal",
         color=style.POSTERIOR, alpha=0.5,
     )  # fmt: skip
     pile.plot(density, theta, color=style.INK, linewidth=1.5, label="exact posterior")

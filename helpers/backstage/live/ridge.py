@@ -12,7 +12,7 @@ from helpers import bakery, style
 from helpers.backstage.live.figure import LiveFigure, effective_draws, rounded
 
 Trace = Any  # what pm.sample returns
-ESS_EVERY, TUNING_STEPS, ACCEPTANCE, HOPS = 50, 500, 0.3, 30
+ESS_EVERY, TUNING_STEPS, ACCEPTANCE, HOPS = 10, 500, 0.3, 30
 
 
 def ridge(weights: ArrayLike, idata: Trace, straightened: Trace) -> LiveFigure:

@@ -1,0 +1,12 @@
+// In a running notebook Vega comes from its public address. Offline, the still stays.
+/* global liveFigure */
+import("https://cdn.jsdelivr.net/npm/vega@6/+esm").then(
+  (vega) => {
+    window.vega = vega;
+    for (const data of document.querySelectorAll(".live:not(.alive) > script")) {
+      const chart = JSON.parse(data.textContent);
+      if (chart.kind in liveFigure.kinds) liveFigure.show(data.parentElement, chart);
+    }
+  },
+  () => {},
+);
