@@ -25,3 +25,9 @@ def penguins() -> pd.DataFrame:
     """The `species` and `body_mass_g` of 342 Antarctic penguins."""
     with (DATA / "penguins.csv").open("rb") as file:
         return pd.read_csv(file)
+
+
+def adelies() -> pd.DataFrame:
+    """The `visit` (an island in one year) and `body_mass_g` of 73 female Adélie penguins."""
+    with (DATA / "adelies.csv").open("rb") as file:
+        return pd.read_csv(file)

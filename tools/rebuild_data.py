@@ -30,6 +30,12 @@ def main() -> None:
     penguins = load_penguins()[["species", "body_mass_g"]].dropna().astype({"body_mass_g": int})
     penguins.to_csv(DATA / "penguins.csv", index=False, lineterminator="\n")
 
+    adelies = load_penguins().query("species == 'Adelie' and sex == 'female'")
+    adelies = adelies.assign(visit=adelies["island"] + " " + adelies["year"].astype(str))
+    adelies = adelies[["visit", "body_mass_g"]].astype({"body_mass_g": int})
+    adelies = adelies.sort_values("visit", kind="stable")
+    adelies.to_csv(DATA / "adelies.csv", index=False, lineterminator="\n")
+
 
 if __name__ == "__main__":
     main()
