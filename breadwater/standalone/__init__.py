@@ -12,7 +12,7 @@ from breadwater.book import Book, find_book, has_tag
 from breadwater.book.execute import with_static_charts
 from breadwater.standalone.links import make_links_portable
 
-TITLE = "# @title Set-up: run this first. It unpacks the book's helpers and data from this file."
+SETUP_TITLE = "Set-up: run this first. It unpacks the book's helpers and data from this file."
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 
 
@@ -23,28 +23,41 @@ def standalone(
 
     The new set-up cell replaces the one tagged `setup`, or else precedes the first code cell.
     """
+    book = book or find_book()
     notebook = with_static_charts(notebook)
-    cells = [cell for cell in notebook.cells if not has_tag(cell, "setup")]
-    first_code = next((i for i, cell in enumerate(notebook.cells) if cell.cell_type == "code"), 0)
-    cells.insert(first_code, _setup_cell(book or find_book()))
+    kept = [cell for cell in notebook.cells if not has_tag(cell, "remove-cell")]
+    first_code = next((i for i, cell in enumerate(kept) if cell.cell_type == "code"), 0)
+    cells = [cell for cell in kept if not has_tag(cell, "setup")]
+    for cell in cells:
+        if cell.cell_type == "code" and has_tag(cell, "hide-input"):
+            _fold(cell, "Folded code: run it like any other cell")
+    cells.insert(first_code, _setup_cell(book))
     notebook.cells = cells
     notebook.metadata.kernelspec = KERNEL
     notebook.nbformat_minor = 5
     for number, cell in enumerate(cells):
         cell.setdefault("id", f"cell-{number}")
-    make_links_portable(notebook, site_url)
+    make_links_portable(notebook, site_url, book)
     return notebook
 
 
 def _setup_cell(book: Book) -> NotebookNode:
     program = (files(__name__) / "setup_cell.py").read_text(encoding="utf-8")
     packed = base64.b64encode(_zipped(book.helper_files())).decode()
-    return new_code_cell(
-        f'{TITLE}\n{program}\n\n_check_versions()\n_unpack_helpers("{packed}")',
+    cell = new_code_cell(
+        f'{program}\n\n_check_versions()\n_unpack_helpers("{packed}")',
         id="setup",
-        # Colab folds a cell by cellView, and Jupyter by source_hidden.
-        metadata={"tags": ["setup"], "cellView": "form", "jupyter": {"source_hidden": True}},
+        metadata={"tags": ["setup"]},
     )
+    _fold(cell, SETUP_TITLE)
+    return cell
+
+
+def _fold(cell: NotebookNode, title: str) -> None:
+    """Colab folds a cell that has a title and a form view, and Jupyter one marked as hidden."""
+    if not cell.source.startswith(("%%", "# @title")):  # A cell magic must stay on the first line.
+        cell.source = f"# @title {title}\n{cell.source}"
+    cell.metadata.update(cellView="form", jupyter={"source_hidden": True})
 
 
 def _zipped(contents: dict[str, bytes]) -> bytes:

@@ -1,5 +1,7 @@
 """The notebooks that readers take away, from the site or from `breadwater notebooks`."""
 
+import json
+
 from nbformat import NotebookNode
 
 from breadwater.book import Book, notebook_bytes, read_notebook
@@ -16,6 +18,11 @@ def download(
     if views.is_exercise_notebook(notebook):
         notebook = views.practice(notebook, solutions)
     return notebook_bytes(standalone(notebook, book, repository.site_url if repository else None))
+
+
+def as_script(content: bytes) -> bytes:
+    """A download for a page opened from disk, where a browser shows a file and will not save it."""
+    return f"document.currentScript.notebook = {json.dumps(content.decode())};".encode()
 
 
 def all_downloads(book: Book, repository: Repository | None, solutions: bool) -> dict[str, bytes]:

@@ -1,0 +1,72 @@
+"""Finish the text that Jupyter Book wrote for a page: its anchors, figures, code and tables."""
+
+import io
+import re
+
+from bs4 import BeautifulSoup
+from PIL import Image
+
+from breadwater.site.outline import Page
+from breadwater.site.sections import sections, words
+
+# With fewer pixels to the inch, a figure's labels are too small to read, so it scrolls instead.
+LEGIBLE_PIXELS_PER_INCH = 52
+
+
+def finish_article(article: BeautifulSoup, page: Page, files: dict[str, bytes]) -> None:
+    for unused in article.select(".toctree-wrapper"):
+        unused.decompose()
+    for practise in article.select(".practise", limit=1):
+        practise["id"] = "practise"
+    _add_slug_anchors(article)
+    _finish_figures(article, page, files)
+    _measure_code(article)
+    _label_table_cells(article)
+
+
+def _add_slug_anchors(article: BeautifulSoup) -> None:
+    """Stand-alone notebooks link to a heading by its slug, which Sphinx's id may not match."""
+    taken = {element["id"] for element in article.find_all(id=True)}
+    for section in sections(article):
+        if section.slug and section.slug not in taken:
+            section.element.insert(0, article.new_tag("span", id=section.slug))
+            taken.add(section.slug)
+
+
+def _finish_figures(article: BeautifulSoup, page: Page, files: dict[str, bytes]) -> None:
+    """Load each picture when it is needed, keep its space until then, and link to its full size."""
+    for picture in article.select(".cell_output img[src$='.png']"):
+        address = str(picture["src"])
+        with Image.open(io.BytesIO(files[page.from_root(address)])) as image:
+            picture.attrs.update(width=str(image.width), height=str(image.height), loading="lazy")
+            if "dpi" in image.info:
+                dpi, _ = image.info["dpi"]
+                picture["style"] = f"--legible: {image.width / dpi * LEGIBLE_PIXELS_PER_INCH:.0f}px"
+        picture.wrap(article.new_tag("a", attrs={"href": address, "class": "plate"}))
+
+
+def _measure_code(article: BeautifulSoup) -> None:
+    """The style sheet sizes a listing to its longest line, and wraps an output that is prose."""
+    for block in article.find_all("pre"):
+        text = block.get_text()
+        if block.find_parent(class_="output") and not re.search(r"\S {2,}\S|^ ", text, re.M):
+            block["class"] = "sentences"
+        else:
+            block["style"] = f"--columns: {max(map(len, text.splitlines()), default=1)}"
+
+
+def _label_table_cells(article: BeautifulSoup) -> None:
+    """Where a table is too wide, each row is restacked, and each cell shows its column's name."""
+    for table in article.find_all("table"):
+        columns: list[list[str]] = []
+        for row in table.select("thead tr"):
+            spans = [(words(cell), int(str(cell.get("colspan", 1)))) for cell in row.find_all("th")]
+            columns.append([name for name, span in spans for _ in range(span)])
+        names = [" ".join(filter(None, column)) for column in zip(*columns, strict=False)]
+        for row in table.select("tbody tr"):
+            # From the right, since a row label that spans rows is missing from the later ones.
+            for cell, name in zip(reversed(row.find_all("td")), reversed(names), strict=False):
+                cell["data-label"] = name
+        for corner in table.select("thead th:empty"):
+            corner.name = "td"
+        table.wrap(article.new_tag("div", attrs={"class": "table"}))
