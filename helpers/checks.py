@@ -7,8 +7,6 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from helpers.backstage import progress
-
 ALARM = 0.005  # in either tail, so at most about 1 false alarm in 100 for each statistic
 BATCH_VALUES = 1_000_000  # simulated at a time, which bounds the memory
 
@@ -55,7 +53,7 @@ def predictive_check(
         return pd.DataFrame({name: statistic(data_sets) for name, statistic in statistics.items()})
 
     size = max(1, BATCH_VALUES // (data.size + 1))
-    starts = progress.track(range(0, len(parameters), size), "Replicating the data")
+    starts = range(0, len(parameters), size)
     batches = [measure(replicate(parameters[start : start + size])) for start in starts]
     return Check(measure(data[np.newaxis]).iloc[0], pd.concat(batches, ignore_index=True))
 

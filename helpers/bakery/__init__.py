@@ -5,12 +5,14 @@ from typing import TYPE_CHECKING, Any
 
 from helpers.backstage.quadrature.exact import ExactPosterior, exact_posterior
 from helpers.backstage.reading import read_weights
+from helpers.bakery.inspection import inspect_weights
 from helpers.bakery.loaves import density, moments, published_year, quantile, simulate
 from helpers.bakery.priors import Priors
 from helpers.bakery.trial import GUILTY, HONEST, bayes_factor, check_fit
 
 if TYPE_CHECKING:
-    from helpers.bakery.model import HeaviestOf, log_cdf, logp, sample_posterior
+    from helpers.bakery.model import HeaviestOf, log_cdf, logp
+    from helpers.bakery.straightened import sample_posterior
 
 __all__ = [
     "GUILTY",
@@ -22,6 +24,7 @@ __all__ = [
     "check_fit",
     "density",
     "exact_posterior",
+    "inspect_weights",
     "log_cdf",
     "logp",
     "moments",
@@ -36,5 +39,6 @@ __all__ = [
 def __getattr__(name: str) -> Any:
     # PyMC takes seconds to import, so its part of the package loads on first use.
     if name in __all__:
-        return getattr(import_module("helpers.bakery.model"), name)
+        module = "straightened" if name == "sample_posterior" else "model"
+        return getattr(import_module(f"helpers.bakery.{module}"), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -9,14 +9,14 @@ from hypothesis import strategies as st
 from scipy import integrate, special, stats
 
 from helpers import bakery
-from helpers.backstage import compiling
+from helpers.backstage.sampler import uncompiled
 
 
 @pytest.fixture(scope="module")
 def logp_and_gradient():
     x, parameters = pt.dscalar(), pt.dscalars(3)
     logp = pm.logp(in_model(*parameters), x)
-    with compiling.skipped():
+    with uncompiled():
         return pytensor.function([x, *parameters], [logp, *pytensor.grad(logp, parameters)])
 
 
@@ -43,7 +43,7 @@ def test_logp_and_gradient_are_right_far_into_both_tails(logp_and_gradient, z, k
 
 
 def test_the_custom_distribution_simulates():
-    with pm.Model(), compiling.skipped():
+    with pm.Model(), uncompiled():
         bakery.HeaviestOf("weight", pm.Normal("mu", 950, 0.01), 50, 4, observed=np.ones(500))
         drawn = pm.sample_prior_predictive(20, random_seed=1).prior_predictive["weight"].values
     assert drawn.shape == (1, 20, 500)

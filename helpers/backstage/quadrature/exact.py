@@ -7,9 +7,10 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from scipy.interpolate import CubicSpline
 
+from helpers.backstage.inputs import check_weights
 from helpers.backstage.quadrature.grid import Grid, Joint, lay_grid
 from helpers.backstage.seeds import Seed
-from helpers.bakery.priors import PUBLISHED, Priors, check_weights
+from helpers.bakery.priors import PUBLISHED, Priors
 
 NAMES = ("mu", "sigma", "k")
 NEGLIGIBLE = 1e-13  # cells with less probability than this are dropped
