@@ -155,6 +155,9 @@ def assign(
     The class shares one notebook, in which each student's ID selects their own numbers.
     An exercise's name is under its title in the book.
 
+    To correct a key, edit the solution notebook and assign to the same OUT again. Every student
+    keeps their numbers, and your marks are left alone.
+
     \b
     Examples:
       breadwater assign week1 --only germination,two_labs

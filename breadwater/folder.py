@@ -8,7 +8,7 @@ import hashlib
 import json
 import os
 import shutil
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -25,14 +25,17 @@ def write_file(path: Path, content: bytes) -> None:
         unfinished.unlink(missing_ok=True)
 
 
-def write_folder(out: Path, files: Mapping[str, bytes], command: str) -> None:
+def write_folder(
+    out: Path, files: Mapping[str, bytes], command: str, replacing: Collection[str] = ()
+) -> None:
     """Put `files` (relative name to content) in `out`, in place of what `command` last put there.
 
     If anything else is in the way, or the disk is full, raise UserError with no file changed.
+    The caller answers for the files named in `replacing`, which are never in the way.
     """
     staging = out / f".breadwater-{command}.part"
     try:
-        before = check_folder(out, files, command)
+        before = check_folder(out, {n: files[n] for n in files if n not in replacing}, command)
         after = {name: _digest(content) for name, content in files.items()}
         changed = [name for name in files if before.get(name) != after[name]]
         staging.mkdir(parents=True, exist_ok=True)

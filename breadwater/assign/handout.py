@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 
-from nbformat import NotebookNode
+from nbformat import NotebookNode, from_dict
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from breadwater.exercises import cells
 from breadwater.exercises.key import Question
-from breadwater.exercises.source import Cells, Exercise
+from breadwater.exercises.source import Cells, Exercise, is_givens, shown
 
 SOLVER_ID = "instructor"
 Answering = Callable[[Exercise, Question], Cells]
@@ -38,10 +38,18 @@ def solved(exercise: Exercise, question: Question) -> Cells:
 
 def _question(exercise: Exercise) -> Cells:
     """The class shares the notebook, so a statement with numbers in it has to be an output."""
+    statement = shown(exercise.statement)
     if not exercise.checked:
-        return exercise.statement
-    note = "# Run this cell to see the question, with your numbers.\n"
-    return [new_markdown_cell(exercise.heading), *cells.opening(exercise, note)]
+        return statement
+    note = "# Run this cell to see the question, with your numbers."
+    code = [cell for cell in statement if cell.cell_type == "code" and not is_givens(cell)]
+    opening = new_code_cell(f"{note}\n{cells.open_call(exercise.slug)}")
+    return [new_markdown_cell(exercise.heading), opening, *code]
+
+
+def _bare(cell: NotebookNode) -> NotebookNode:
+    """An author's cell without its metadata, in which Colab keeps their name and account."""
+    return from_dict({**cell, "metadata": {}})
 
 
 def handout(
@@ -65,7 +73,7 @@ def handout(
         for q in questions
         if q.parts
     }
-    shown = [
+    laid_out = [
         new_markdown_cell(
             f"# {assignment.rpartition('-')[0]}\n\n"
             f"Exercises: {len(exercises)} · points: {sum(e.points for e in exercises)} · "
@@ -79,8 +87,8 @@ def handout(
     ]
     for item in contents:
         if isinstance(item, Exercise):
-            shown += _question(item) + answering(item, by_slug[item.slug])
-            shown += cells.hints(item, hints)
+            laid_out += [*map(_bare, _question(item)), *answering(item, by_slug[item.slug])]
+            laid_out += cells.hints(item, hints)
         else:
-            shown.append(item)
-    return cells.notebook(cells.without_author_imports(shown) + cells.closing(), {})
+            laid_out.append(_bare(item))
+    return cells.notebook(cells.without_author_imports(laid_out) + cells.closing(), {})

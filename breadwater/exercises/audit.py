@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from breadwater.exercises.pool import NEIGHBOUR_LIMIT, Pool
+from breadwater.exercises.rerun import masked_mistakes
 from breadwater.exercises.source import Exercise
 from helpers.backstage.judging import judge
 
@@ -39,6 +40,10 @@ def faults(exercise: Exercise, pool: Pool | None) -> Iterator[str]:
         yield "a neighbour's answer passes too often: widen the givens or add a part"
     if not pool.variants[0]["mistakes"]:
         yield "it names no mistake"
+    for why in masked_mistakes(pool.example):
+        yield f"on the worked example this mistake passes, so change how givens are drawn: {why}"
+    for line, count in pool.failures.items():
+        yield f"on {count} variants the second method fails here: {line}"
     for part in pool.parts:
         used = pool.tolerance_used(part)
         if used and max(used) > 1:

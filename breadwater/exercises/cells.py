@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from nbformat import NotebookNode, from_dict
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from breadwater.exercises.source import Cells, Exercise, is_givens
+from breadwater.exercises.source import Cells, Exercise
 from helpers.backstage.variants import Data
 from helpers.backstage.workbook import WRITTEN_PLACEHOLDER
 
@@ -35,20 +35,8 @@ def workbook(assignment: str, checked: Data, exercises: Iterable[Exercise]) -> N
     )
 
 
-def question(exercise: Exercise) -> Cells:
-    """The statement, with the code that draws the givens replaced by a call that shows them."""
-    opening = f'{exercise.slug} = workbook.open("{exercise.slug}")'
-    return [
-        new_code_cell(opening, outputs=cell.outputs) if is_givens(cell) else cell
-        for cell in exercise.statement
-    ]
-
-
-def opening(exercise: Exercise, note: str = "") -> Cells:
-    """The statement's code, with a call that hands out the givens in place of their draw."""
-    call = new_code_cell(f'{note}{exercise.slug} = workbook.open("{exercise.slug}")')
-    code = [cell for cell in exercise.statement if cell.cell_type == "code"]
-    return [call] * exercise.checked + [cell for cell in code if not is_givens(cell)]
+def open_call(slug: str) -> str:
+    return f'{slug} = workbook.open("{slug}")'
 
 
 def answer_call(slug: str, parts: Iterable[str]) -> str:

@@ -52,6 +52,10 @@ class Key:
     format: int = FORMAT
 
     @property
+    def name(self) -> str:
+        return self.assignment.rpartition("-")[0]
+
+    @property
     def columns(self) -> dict[str, int]:
         """The gradebook's columns, and the points that each is worth."""
         return {

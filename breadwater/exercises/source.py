@@ -4,7 +4,7 @@ import copy
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import chain, pairwise, takewhile
 from pathlib import Path
 from urllib.parse import quote
 
@@ -30,7 +30,12 @@ _HEADER = (
     "and its level is warm-up, practice or challenge."
 )
 _SECTION = re.compile(r"### +(?P<name>.*?)(?: +\((?P<points>\d+) points?\))? *(?:\n|$)")
-_GIVENS = re.compile(r"^@exercise\b", re.MULTILINE)
+GIVENS = re.compile(r"^@exercise\b", re.MULTILINE)
+_STARTS_BLOCK = re.compile(r"##? ")
+_MISPLACED_SECTION = re.compile(
+    rf"^(?:#{{4,}} *|#{{1,3}})({'|'.join(SECTIONS)})(?: \(.*\))? *$", re.MULTILINE | re.IGNORECASE
+)
+_CODE_OR_COMMENT = re.compile(r"(?P<code>(`+).+?\2)|<!--.*?-->", re.DOTALL)
 _RESERVED = (
     *("workbook", "exercise", "student_id"),
     *("student", "name", "file", "total", "unmarked", "status", "notes"),
@@ -64,6 +69,26 @@ class Exercise:
         return cells[: answers[-1] + 1] if answers else []
 
     @property
+    def solving(self) -> Cells:
+        """The code that turns any givens into an answer and its marking."""
+        return repeatable([*self.statement, *self.working, *self.sections["Marking"]])
+
+    @property
+    def second_method(self) -> Cells:
+        return _code(self.sections.get("Second method", []))
+
+    @property
+    def confirms_any_variant(self) -> bool:
+        """Whether Second method reaches its verdict without a cell that runs once."""
+        calls = [cell for cell in self.second_method if f"{self.slug}.confirm(" in cell.source]
+        return self.checked and bool(calls) and calls == repeatable(calls)
+
+    @property
+    def code(self) -> Cells:
+        """Every code cell, in the notebook's order."""
+        return _code([*self.statement, *chain(*self.sections.values())])
+
+    @property
     def heading(self) -> str:
         """The title and the line of facts."""
         return self.statement[0].source
@@ -81,36 +106,49 @@ class Exercise:
             cells = cells[: cells.index(self.working[-1]) + 1]
         return "\n\n".join(
             cell.source if cell.cell_type == "markdown" else f"```python\n{cell.source}\n```"
-            for cell in cells
+            for cell in shown(cells)
         )
 
     def text(self, section: str) -> str:
         return _text(self.sections.get(section, []))
 
 
+def _code(cells: Cells) -> Cells:
+    return [cell for cell in cells if cell.cell_type == "code"]
+
+
 def _text(cells: Cells) -> str:
-    return "\n\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
+    return "\n\n".join(cell.source for cell in shown(cells) if cell.cell_type == "markdown")
 
 
 def is_givens(cell: NotebookNode) -> bool:
-    return cell.cell_type == "code" and bool(_GIVENS.search(cell.source))
+    return cell.cell_type == "code" and bool(GIVENS.search(cell.source))
+
+
+def starts_section(cell: NotebookNode) -> bool:
+    """A heading that ends the exercise above it."""
+    return cell.cell_type == "markdown" and bool(_STARTS_BLOCK.match(cell.source))
 
 
 def is_exercise_notebook(notebook: NotebookNode) -> bool:
     return any(is_givens(cell) or _FACTS.search(cell.source) for cell in notebook.cells)
 
 
+def shown(cells: Cells) -> Cells:
+    """The cells that the author has not hidden from every reader."""
+    return [cell for cell in cells if not has_tag(cell, "remove-cell")]
+
+
 def repeatable(cells: Cells) -> Cells:
     """The code cells that run again for each variant."""
-    code = [cell for cell in cells if cell.cell_type == "code"]
-    return [cell for cell in code if not cell.source.lower().startswith("# runs once")]
+    return [cell for cell in _code(cells) if not cell.source.lower().startswith("# runs once")]
 
 
 def read(notebook: NotebookNode) -> list[NotebookNode | Exercise]:
     """The notebook in order: its exercises, and the cells that belong to none."""
     blocks: list[Cells] = [[]]
     for cell in _split_at_headings(copy.deepcopy(notebook.cells)):
-        if cell.cell_type == "markdown" and cell.source.startswith("## "):
+        if starts_section(cell):
             blocks.append([])
         blocks[-1].append(cell)
     items: list[NotebookNode | Exercise] = []
@@ -129,15 +167,16 @@ def read(notebook: NotebookNode) -> list[NotebookNode | Exercise]:
 
 
 def _split_at_headings(cells: Cells) -> Iterator[NotebookNode]:
+    """The cells, cut so that each heading starts one. Comments and raw cells are left out."""
     for cell in cells:
-        if not cell.source.strip():
-            continue
-        if cell.cell_type != "markdown":
+        if cell.cell_type == "code" and cell.source.strip():
             yield cell
+        if cell.cell_type != "markdown":
             continue
+        cell.source = _CODE_OR_COMMENT.sub(lambda found: found["code"] or "", cell.source)
         lines = _with_pictures(cell).split("\n")
         tokens = MarkdownIt().parse(cell.source)
-        starts = {t.map[0] for t in tokens if t.map and t.markup in ("##", "###")}
+        starts = {t.map[0] for t in tokens if t.map and t.markup in ("#", "##", "###")}
         for start, end in pairwise(sorted({0, len(lines)} | starts)):
             if text := "\n".join(lines[start:end]).strip():
                 yield new_markdown_cell(text, metadata=cell.metadata)
@@ -203,6 +242,10 @@ def _fault(exercise: Exercise) -> str | None:
     for name in ("Explain", "Hint 1", "Hint 2", "Model answer"):
         if any(cell.cell_type != "markdown" for cell in sections.get(name, [])):
             return f"'### {name}' takes text only; move its code to the statement or the Solution"
+    text = _text([*exercise.statement, *chain(*sections.values())])
+    if misplaced := _MISPLACED_SECTION.search(_CODE_OR_COMMENT.sub("", text)):
+        # Or that section would be handed out as part of the one above it.
+        return f"write '### {misplaced[1]}' in place of {misplaced[0]!r}"
     if slug in _RESERVED:
         return "that name is taken by the workbook or the gradebook; choose another"
     if not exercise.checked:
@@ -217,13 +260,21 @@ def _fault(exercise: Exercise) -> str | None:
     return None
 
 
-def select(paths: Sequence[Path], slugs: Sequence[str]) -> list[tuple[str, Cells, list[Exercise]]]:
-    """The name, shared code and chosen exercises of each notebook that has any.
+def shared_code(items: list[NotebookNode | Exercise]) -> Cells:
+    """The code above the first exercise, which every exercise may use and every student gets."""
+    above = list(takewhile(lambda item: not isinstance(item, Exercise), items))
+    return [cell for cell in _code(above) if not has_tag(cell, "setup")]
 
-    No paths means the book's notebooks, and no slugs means every exercise.
-    """
+
+def read_all(paths: Sequence[Path]) -> list[tuple[str, list[NotebookNode | Exercise]]]:
+    """The name and contents of each solution notebook. No paths means the book's."""
     notebooks = [(path.name, read_notebook(path)) for path in paths or find_book().notebooks]
-    contents = [(name, read(nb)) for name, nb in notebooks if paths or is_exercise_notebook(nb)]
+    return [(name, read(nb)) for name, nb in notebooks if paths or is_exercise_notebook(nb)]
+
+
+def select(paths: Sequence[Path], slugs: Sequence[str]) -> list[tuple[str, Cells, list[Exercise]]]:
+    """The name, shared code and chosen exercises of each notebook that has any. No slugs is all."""
+    contents = read_all(paths)
     known = [item.slug for _, items in contents for item in items if isinstance(item, Exercise)]
     if not known:
         raise UserError(f"There is no exercise here. Each starts with {_HEADER}")
@@ -233,9 +284,7 @@ def select(paths: Sequence[Path], slugs: Sequence[str]) -> list[tuple[str, Cells
         raise UserError(f"There is no exercise {unknown[0]}. Choose from: {', '.join(known)}.")
     selected = []
     for name, items in contents:
-        loose = [item for item in items if not isinstance(item, Exercise)]
-        shared = [cell for cell in loose if cell.cell_type == "code" and not has_tag(cell, "setup")]
         exercises = [e for e in items if isinstance(e, Exercise) and e.slug in (slugs or known)]
         if exercises:
-            selected.append((name, shared, exercises))
+            selected.append((name, shared_code(items), exercises))
     return selected

@@ -3,29 +3,65 @@
 import re
 
 from nbformat import NotebookNode
-from nbformat.v4 import new_markdown_cell
+from nbformat.v4 import new_code_cell, new_markdown_cell
 
+from breadwater.book import Book
 from breadwater.errors import UserError
 from breadwater.exercises import cells, source
+from breadwater.exercises.answer_boxes import AnswerBoxes
+from breadwater.exercises.pool import Pool, site_pools
 from breadwater.exercises.source import Cells, Exercise, is_exercise_notebook
-from helpers.backstage.variants import Data
+from helpers.backstage.variants import Data, fill_in, in_prose
 
 __all__ = ["example", "is_exercise_notebook", "page", "practice"]
 
 
-def page(executed: NotebookNode, solutions: bool) -> NotebookNode:
-    """What the site renders, with outputs. It is for reading and cannot be run."""
+def page(executed: NotebookNode, solutions: bool, book: Book | None = None) -> NotebookNode:
+    """What the site renders, with outputs and answer boxes. It cannot be run."""
+    items = source.read(executed)
+    exercises = [item for item in items if isinstance(item, Exercise)]
+    pools = site_pools(source.shared_code(items), exercises, book)
     shown: Cells = []
-    for item in source.read(executed):
-        if not isinstance(item, Exercise):
+    for item in items:
+        if isinstance(item, Exercise):
+            shown += _on_the_page(item, pools.get(item.slug), solutions)
+        else:
             shown.append(item)
-            continue
-        shown += [*cells.question(item), *cells.prompt(item), *cells.hints(item)]
-        if solutions:
-            # The fold spans cells, which works on a page though not in a live notebook.
-            opening = new_markdown_cell('<details class="solution">\n<summary>Solution</summary>')
-            shown += [opening, *_solution(item), new_markdown_cell("</details>")]
     return cells.notebook(cells.without_author_imports(shown), executed.metadata, outputs=True)
+
+
+def _on_the_page(exercise: Exercise, pool: Pool | None, solutions: bool) -> Cells:
+    # Elements here span cells, which works on a page though not in a live notebook.
+    heading, *statement = source.shown(exercise.statement)
+    fold = ['<details class="solution">\n<summary>Solution</summary>']
+    if pool:
+        boxes = AnswerBoxes(exercise.slug, pool.parts, [pool.example, *pool.variants])
+        givens = new_markdown_cell(boxes.givens())
+        statement = [
+            *_filled_in(statement, boxes.in_prose(), givens),
+            new_markdown_cell(boxes.form()),
+        ]
+        fold.append('<p class="if-fresh">This solution uses the first numbers.</p>')
+    shown = [heading, new_markdown_cell('<div class="exercise">'), *statement]
+    shown += [*cells.prompt(exercise), *cells.hints(exercise)]
+    if solutions:
+        shown += [
+            *map(new_markdown_cell, fold),
+            *_solution(exercise),
+            new_markdown_cell("</details>"),
+        ]
+    return [*shown, new_markdown_cell("</div>")]
+
+
+def _filled_in(statement: Cells, values: dict[str, str], givens: NotebookNode) -> Cells:
+    """The statement with these values in its text, and `givens` for the cell that draws them."""
+    filled = []
+    for cell in statement:
+        if cell.cell_type == "markdown":
+            filled.append(new_markdown_cell(fill_in(cell.source, values), metadata=cell.metadata))
+        else:
+            filled.append(givens if source.is_givens(cell) else cell)
+    return filled
 
 
 def practice(executed: NotebookNode, solutions: bool) -> NotebookNode:
@@ -40,9 +76,14 @@ def practice(executed: NotebookNode, solutions: bool) -> NotebookNode:
             continue
         if item is exercises[0]:
             shown.append(cells.workbook("", checked, exercises))
-        shown += cells.question(item)
-        if item.checked:
-            shown.append(cells.answer_stub(item.slug, checked[item.slug]["parts"]))
+        statement = source.shown(item.statement)
+        if entry := checked.get(item.slug):
+            values = in_prose(entry["variants"][0]["givens"], entry["parts"])
+            heading, *below = statement
+            opening = new_code_cell(cells.open_call(item.slug))
+            stub = cells.answer_stub(item.slug, entry["parts"])
+            statement = [heading, *_filled_in(below, values, opening), stub]
+        shown += statement
         shown += [*cells.written(item), *cells.hints(item)]
         if solutions:
             shown.append(cells.fold("Solution", "\n\n".join(map(_as_text, _solution(item)))))
@@ -71,7 +112,7 @@ def _solution(exercise: Exercise) -> Cells:
     for name in ("Model answer", "Second method"):
         if section := exercise.sections.get(name):
             shown += [new_markdown_cell(f"**{name}**"), *section]
-    return shown
+    return source.shown(shown)
 
 
 def _as_text(cell: NotebookNode) -> str:

@@ -19,6 +19,10 @@ class Disagreement(AssertionError):
     """A second method did not reach the solution's answer."""
 
 
+class _Perhaps(float):
+    pass
+
+
 class Solution(Givens):
     """An exercise as its author writes it. What they state here is added to `variant`."""
 
@@ -38,8 +42,19 @@ class Solution(Givens):
         if within.keys() != parts or any(wrong.keys() - parts for wrong in mistakes.values()):
             raise ValueError(f"`within` needs each of {list(parts)}; mistakes may use no others.")
         self._variant["within"] = as_numbers(within)
-        self._variant["mistakes"] = {why: as_numbers(wrong) for why, wrong in mistakes.items()}
+        self._variant["mistakes"] = {why: self._changed(wrong) for why, wrong in mistakes.items()}
         return self
+
+    def _changed(self, wrong: Numbers) -> Numbers:
+        """The parts that a mistake changes. If there is none, all stay, to show that it passes."""
+        values, right, within = as_numbers(wrong), self._variant["answer"], self._variant["within"]
+        changed = {
+            part: value
+            for part, value in values.items()
+            if not math.isclose(value, right[part])
+            and not (isinstance(wrong[part], _Perhaps) and abs(value - right[part]) <= within[part])
+        }
+        return changed or values
 
     def confirm(self, /, **parts: Any) -> None:
         """Fail unless a second method reaches the same answer."""
@@ -70,6 +85,11 @@ def draw_givens(draw: Draw, number: int) -> Data:
 def monte_carlo(sd: float, draws: int) -> float:
     """Four standard errors, which a mean of draws misses once in 16,000 tries."""
     return 4 * float(sd) / math.sqrt(draws)
+
+
+def perhaps(value: float) -> float:
+    """A mistake's value for a part that it may move by less than the tolerance."""
+    return _Perhaps(value)
 
 
 def _as_list(array: Any) -> Any:

@@ -92,7 +92,7 @@ def test_an_unknown_name_lists_the_choices(tiny, tmp_path):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("mean=posterior.mean()", "mean=posterior.mean() + rng.uniform(1, 99)", "match its key"),
+        ("mean=posterior.mean()", "mean=posterior.median() + 0.01", "contradicts its Solution"),
         ("mean=0.002", "mean=0.5", "within tolerance of the right answer: 'That is the share"),
         ("failed = ", "assert germination.sown < 30\nfailed = ", "of exercise germination"),
     ],

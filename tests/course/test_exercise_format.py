@@ -87,7 +87,7 @@ def test_solutions_appear_only_when_asked_for(executed, view, solutions):
     text = json.dumps(notebook)
     assert [phrase in text for phrase in SOLUTION_TEXT] == [solutions] * len(SOLUTION_TEXT)
     assert "secret_oven" not in text and ".mark(" not in text
-    assert text.count("<details") == text.count("</details>") == (9 if solutions else 6)
+    assert text.count("<details") == text.count("</details>") == 6 + 3 * solutions + 2 * (view is views.page)
 
 
 def test_untouched_practice_runs_and_lists_what_is_unanswered(executed):
