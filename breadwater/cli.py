@@ -2,6 +2,9 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
+import io
+import sys
 
 import click
 
@@ -31,6 +34,9 @@ def main() -> None:
     Inside a checkout the commands use that checkout, with your edits. Anywhere else they use the
     installed book. They never overwrite or delete a file that they did not make.
     """
+    # Redirected output on Windows has an old encoding, which lacks most letters.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
 
 
 @main.command()
@@ -182,31 +188,41 @@ def assign(
     show_default=True, help="The gradebook. Feedback and reports go in a folder beside it.",
 )  # fmt: skip
 @click.option(
-    "--marks", type=click.Path(dir_okay=False, path_type=Path),
-    help="Your marks and corrections: started if absent, and never overwritten. "
-    "Default: ASSIGNMENT/instructor/marks.csv.",
+    "--marks", type=click.Path(path_type=Path), multiple=True,
+    help="A marks file, or a folder of them. Repeat it for several. "
+    "Default: marks.csv and every marks-*.csv in ASSIGNMENT/instructor/.",
 )  # fmt: skip
-@click.option("--roster", type=FILE, help="A class list as CSV, to show who is missing or unknown.")
+@click.option(
+    "--roster", type=FILE,
+    help="A class list as CSV. With the gradebook or worksheet that Canvas, Moodle, Brightspace "
+    "or Blackboard exports, the report also gets upload/.",
+)  # fmt: skip
 @click.option("--roster-column", metavar="HEADING", help="The roster's column of IDs, if in doubt.")
-def grade(
-    assignment: Path,
-    submissions: tuple[Path, ...],
-    out: Path,
-    marks: Path | None,
-    roster: Path | None,
-    roster_column: str | None,
-) -> None:
+@click.option(
+    "--column", metavar="TITLE",
+    help="The platform's column to fill in. Default: the one named like the assignment.",
+)  # fmt: skip
+@click.option(
+    "--late-penalty", default="0", metavar="POINTS",
+    help="Taken from each late file: points, or a share of those possible, such as 10%.",
+)  # fmt: skip
+@click.option(
+    "--due", type=click.DateTime(["%Y-%m-%d %H:%M"]), metavar="'YYYY-MM-DD HH:MM'",
+    help="The deadline, for Brightspace and Blackboard, whose files do not say if they are late.",
+)  # fmt: skip
+@click.option("--solutions", is_flag=True, help="Put the worked solutions in the feedback.")
+def grade(**options: Any) -> None:
     """Grade folders or zips of notebooks, without running them.
 
-    ASSIGNMENT is the folder that `breadwater assign` wrote. Run this again whenever you have
-    entered marks or late work has come in, naming all the submissions each time. The limits are
+    ASSIGNMENT is the folder that `breadwater assign` wrote. Run this again whenever marks or late
+    work have come in, with the same options and all the submissions each time. The limits are
     20 MB a notebook, and 20,000 files or 10 GB in all.
 
     \b
     Examples:
-      breadwater grade week2 submissions.zip --out grades.csv --roster class.csv
-      breadwater grade week2 submissions.zip late/ --out grades.csv
+      breadwater grade week2 submissions.zip --roster export.csv --out week2/grades.csv
+      breadwater grade week2 submissions.zip late/ --late-penalty 10% --solutions
     """
     from breadwater.grade import grading
 
-    grading.grade(assignment, submissions, out, marks, roster, roster_column)
+    grading.grade(grading.Job(**options))

@@ -20,7 +20,6 @@ from breadwater.errors import UserError
 from breadwater.exercises import source
 from breadwater.exercises.key import KEY_FILE, Key, Question, digest, read_key, without_pictures
 from breadwater.exercises.pool import NEIGHBOUR_LIMIT, Pool, draw_pools
-from breadwater.exercises.records import read_records
 from breadwater.exercises.rerun import masked_mistakes
 from breadwater.exercises.scoring import check_answers
 from breadwater.exercises.source import Exercise
@@ -28,6 +27,7 @@ from breadwater.folder import check_folder, write_folder
 from breadwater.standalone import standalone
 from breadwater.standalone.links import make_links_portable
 from breadwater.standalone.repository import find_repository
+from helpers.backstage.records import read_records
 
 KEY_PATH = f"instructor/{KEY_FILE}"
 EARLIER_KEY_PATH = "instructor/key_before_correction.json"

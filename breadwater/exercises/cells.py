@@ -12,7 +12,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from breadwater.exercises.source import Cells, Exercise
 from helpers.backstage.variants import Data
-from helpers.backstage.workbook import WRITTEN_PLACEHOLDER
+from helpers.backstage.handed_in import WRITTEN_PLACEHOLDER
 
 _NOT_RUN: Data = {"outputs": [], "execution_count": None}
 _AUTHOR_IMPORT = re.compile(r"^from helpers\.exercises import ([\w, ]+)$\n?", re.MULTILINE)

@@ -1,12 +1,12 @@
 """The answer key: plain data from which an assignment grades the same in any later release."""
 
-import hashlib
 import json
 import re
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from breadwater.errors import UserError
+from helpers.backstage.handed_in import digest as digest
 from helpers.backstage.variants import Data, fill_in, in_prose, pick
 
 # In format 1 every wrong part loses its points. From 2 on, a named mistake is charged once.
@@ -74,11 +74,6 @@ class Key:
 
     def to_bytes(self) -> bytes:
         return (json.dumps({"format": self.format} | asdict(self)) + "\n").encode()
-
-
-def digest(text: str) -> str:
-    """A short name for a text, whatever its spacing."""
-    return hashlib.sha256(" ".join(text.split()).encode(errors="replace")).hexdigest()[:8]
 
 
 def without_pictures(text: str) -> str:

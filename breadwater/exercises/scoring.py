@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from breadwater.exercises.key import Key, Question
-from breadwater.exercises.records import Record
+from helpers.backstage.records import Record
 from helpers.backstage.judging import NAMED, NOT_RIGHT, hits, judge
 from helpers.backstage.variants import Data
 

@@ -1,158 +1,174 @@
-"""Combine submissions, the instructor's marks and the roster into one row a student."""
+"""Combine each student's files, the marks and the roster into one row."""
 
-import difflib
 from collections import Counter, defaultdict
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from datetime import datetime
+from typing import NamedTuple
 
-from breadwater.errors import UserError
 from breadwater.exercises.key import Key
-from breadwater.exercises.scoring import Part, auto_points, check_answers
-from breadwater.grade.identities import corrected, id_spellings, with_zeros
-from breadwater.grade.marks import Mark, Marks
+from breadwater.exercises.scoring import auto_points, check_answers
+from breadwater.grade.by_hand import apply_marks
+from breadwater.grade.identities import Pile, sort_into_piles
+from breadwater.grade.marks import BONUS, EXCUSED, LATE, OVERALL, PENALTY, Mark
+from breadwater.grade.roster import Roster
+from breadwater.grade.rows import Row
 from breadwater.grade.submission import Status, Submission
-from breadwater.grade.written import Written, written_answer
+from breadwater.grade.tables import id_spellings
 
 
-@dataclass
-class Row:
-    """Points, parts, written answers and marks are keyed by gradebook column."""
-
-    student: str
-    file: str
-    status: Status
-    notes: list[str]
-    name: str = ""
-    points: dict[str, float] = field(default_factory=dict)  # absent when not known
-    parts: dict[str, list[Part]] = field(default_factory=dict)
-    written: dict[str, Written] = field(default_factory=dict)
-    marks: dict[str, Mark] = field(default_factory=dict)
-
-    @property
-    def total(self) -> float | None:
-        return sum(self.points.values()) if self.points else None
-
-    @property
-    def to_mark(self) -> list[str]:
-        return [column for column in self.written if column not in self.points]
+class Lateness(NamedTuple):
+    due: datetime | None = None
+    penalty: float = 0
 
 
 def make_gradebook(
-    key: Key, submissions: list[Submission], marks: Marks, roster: dict[str, str]
-) -> tuple[list[Row], list[str]]:
-    """The rows, and warnings about the marks file and the roster."""
-    warnings: list[str] = []
-    typed = {submission.file: submission.student for submission in submissions}
-    roster = with_zeros(roster, set(typed.values()), warnings)
-    by_student: dict[str, list[Submission]] = {student: [] for student in roster}
-    nameless = []
-    for submission in corrected(submissions, marks.corrections, roster, warnings):
-        if submission.student:
-            by_student.setdefault(submission.student, []).append(submission)
-        else:
-            nameless.append(_row(key, "", [submission], []))
-
-    uses = Counter(filter(None, typed.values()))
-    former = {
-        student: old
-        for student, files in by_student.items()
-        if len(files) == 1 and (old := typed[files[0].file]) != student and uses[old] == 1
-    }
-    marks_of = defaultdict(list)
-    spellings = id_spellings(set(former.values())) | id_spellings(set(by_student))
-    for mark in marks.marks:
-        if mark.student in spellings:
-            marks_of[spellings[mark.student]].append(mark)
-        elif mark.points is not None:
-            warnings.append(f"Marks, line {mark.line}: no submission has the ID {mark.student}.")
-
-    # Marks follow a file to its corrected ID. If the old ID is someone else's, only those whose
-    # version shows which text they were for can follow.
-    for student, old in former.items():
-        settled = {mark.column for mark in marks_of[student] if mark.points is not None}
-        marks_of[student] += [
-            mark
-            for mark in marks_of[old]
-            if mark.column not in settled and (mark.version or old not in by_student)
-        ]
-
-    rows = [_row(key, s, by_student[s], marks_of[s]) for s in sorted(by_student)]
-    if roster:
-        _compare_with_roster(rows, roster)
-    return rows + nameless, warnings
+    key: Key,
+    submissions: list[Submission],
+    marks: Sequence[Mark],
+    roster: Roster,
+    lateness: Lateness,
+    given_for: dict[str, str],
+    notices: list[str],
+) -> list[Row]:
+    """`given_for` remembers which work each line with no version was first applied to."""
+    piles = sort_into_piles(submissions, marks, roster, notices)
+    rows = [_row(key, pile, roster) for pile in piles]
+    _hand_out([mark for mark in marks if mark.column], rows, submissions, roster, notices)
+    for row in rows:
+        apply_marks(row, given_for, notices)
+        _finish(row, key, roster, lateness)
+    if lateness.penalty and not any(row.late for row in rows):
+        notices.append("Nothing is known to be late, so no late penalty was taken.")
+    if roster.people:
+        _note_strangers(rows, roster)
+    return rows
 
 
-def _row(key: Key, student: str, submissions: list[Submission], marks: list[Mark]) -> Row:
-    files = " | ".join(submission.file for submission in submissions)
-    if not submissions:
-        row = Row(student, files, Status.NOT_SUBMITTED, [])
-    elif len(submissions) > 1:
-        row = Row(student, files, Status.DUPLICATE_ID, [_outline(s) for s in submissions])
-    else:
-        row = _scored(key, submissions[0])
-    for mark in marks:
-        _apply(mark, row)
-    # Points entered by hand settle whatever kept them from being read.
-    if row.points.keys() | row.written.keys() == key.columns.keys():
-        row.status = Status.TO_MARK if row.to_mark else Status.GRADED
+def _row(key: Key, pile: Pile, roster: Roster) -> Row:
+    names = " | ".join(file.file for file in pile.counting)
+    row = Row(pile.student, names, Status.NOT_SUBMITTED, [], files=pile.files, lines=pile.lines)
+    if person := roster.people.get(pile.student):
+        row.name = person.name
+    if len(pile.counting) > 1:
+        row.status, row.notes = Status.DUPLICATE_ID, list(map(_outline, pile.counting))
+    elif pile.counting:
+        [row.counted] = [file] = pile.counting
+        row.status, row.notes = file.status or Status.GRADED, list(file.notes)
+        if not file.status:
+            _score(row, file, key)
     return row
 
 
-def _outline(submission: Submission) -> str:
-    if submission.status:
-        return f"{submission.file}: {submission.status}."
-    return f"{submission.file}: last run {submission.records[-1].time:%Y-%m-%d %H:%M} UTC."
+def _outline(file: Submission) -> str:
+    if file.status:
+        return f"{file.file}: {file.status}."
+    return f"{file.file}: last run {file.records[-1].time:%Y-%m-%d %H:%M} UTC."
 
 
-def _scored(key: Key, submission: Submission) -> Row:
-    status = submission.status or Status.GRADED
-    row = Row(submission.student, submission.file, status, list(submission.notes))
-    if submission.status:
-        return row
+def _score(row: Row, file: Submission, key: Key) -> None:
+    row.work = file.work
     for question in key.questions:
         if question.auto_points:
-            stuck = question.slug in submission.unrecorded
-            blank = "Not recorded: the cell failed or was not run." if stuck else "Not answered."
-            parts = check_answers(key, question, submission.records, blank)
+            stuck = question.slug in file.unrecorded
+            blank = "Not recorded: no cell that ran gave it." if stuck else "Not answered."
+            parts = check_answers(key, question, file.records, blank)
             row.parts[question.auto_column] = parts
             if not stuck:
                 row.points[question.auto_column] = auto_points(question, parts)
         if question.written_points:
-            written = row.written[question.written_column] = written_answer(question, submission)
+            written = row.written[question.written_column] = file.written[question.slug]
             if written.blank:
                 row.points[question.written_column] = 0
-    if submission.unrecorded:
+    if file.unrecorded:
         row.status = Status.PARTLY_RUN
-        row.notes.append(f"Typed but not recorded: {', '.join(submission.unrecorded)}.")
-    return row
+        row.notes.append(f"Typed but not recorded: {', '.join(file.unrecorded)}.")
 
 
-def _apply(mark: Mark, row: Row) -> None:
-    written = row.written.get(mark.column)
-    if mark.version and (written is None or written.version != mark.version):
-        if written and mark.points is not None:
-            row.notes.append(f"Marks, line {mark.line}, is for other text in {mark.column}.")
-        return
-    if earlier := row.marks.get(mark.column):
-        if len({earlier.points, mark.points} - {None}) > 1:
-            raise UserError(
-                f"Marks, lines {earlier.line} and {mark.line}, give {row.student} "
-                f"different points for {mark.column}. Keep one."
-            )
-        comment = " ".join(dict.fromkeys([earlier.comment, mark.comment])).strip()
-        mark = (mark if earlier.points is None else earlier)._replace(comment=comment)
-    row.marks[mark.column] = mark
-    if mark.points is not None:
-        row.points[mark.column] = mark.points
+def _hand_out(
+    marks: list[Mark],
+    rows: list[Row],
+    submissions: list[Submission],
+    roster: Roster,
+    notices: list[str],
+) -> None:
+    """Give each row its lines. Marks follow a file from the ID typed in it to its owner."""
+    students = {row.student for row in rows}
+    typed = Counter(file.student for file in submissions)
+    spellings = id_spellings(typed) | id_spellings([*roster.ids, *students])
+    lines_of = defaultdict(list)
+    for mark in marks:
+        if mark.student in spellings:
+            lines_of[roster.student(spellings[mark.student])].append(mark)
+        elif mark.points is not None and not mark.replaced:
+            notices.append(f"{mark.place}: no submission has the ID {mark.student}.")
 
-
-def _compare_with_roster(rows: list[Row], roster: dict[str, str]) -> None:
-    absent = [row.student for row in rows if row.status is Status.NOT_SUBMITTED]
     for row in rows:
-        row.name = roster.get(row.student, "")
-        if row.student not in roster:
+        own = lines_of[row.student]
+        row.lines += own
+        file = row.counted
+        if file and not file.status and (former := roster.student(file.student)) != row.student:
+            settled = {mark.column for mark in own if mark.points is not None}
+            # If that ID is in other use, only a version shows that a line was for this file.
+            unused = former not in students and typed[file.student] == 1
+            row.lines += [
+                mark
+                for mark in lines_of[former]
+                if mark.column not in settled and (unused or row.is_for(mark))
+            ]
+
+
+def _finish(row: Row, key: Key, roster: Roster, lateness: Lateness) -> None:
+    given = {
+        column: row.points.pop(column)
+        for column in (OVERALL, PENALTY, BONUS, EXCUSED, LATE)
+        if column in row.points and column not in key.columns
+    }
+    row.late = _lateness(row, roster, lateness.due)
+    if LATE in given:
+        row.late = (row.late or "late") if given[LATE] else ""
+    row.penalty = given.get(PENALTY, lateness.penalty if row.late else 0)
+    row.bonus, row.excused = given.get(BONUS, 0), bool(given.get(EXCUSED))
+    row.overall = given.get(OVERALL)
+    row.comment = row.marks[OVERALL].comment if OVERALL in row.marks else ""
+
+    if row.excused:
+        row.status = Status.EXCUSED
+    elif row.disputed:
+        row.status = Status.DISPUTED
+    elif row.overall is not None:
+        row.status = Status.GRADED
+    elif row.status is Status.UNCLEAR_MARK:
+        return
+    # Points entered by hand settle whatever kept them from being read.
+    elif row.points.keys() | row.written.keys() == key.columns.keys():
+        row.status = Status.TO_MARK if row.to_mark else Status.GRADED
+
+
+def _lateness(row: Row, roster: Roster, due: datetime | None) -> str:
+    if row.counted is None:
+        return ""
+    sender, person = row.counted.sender, roster.people.get(row.student)
+    if due and sender.time and sender.time.replace(second=0) > due:
+        return f"late: {sender.time:%Y-%m-%d %H:%M}"
+    return "late" if sender.late else person.late if person else ""
+
+
+def _note_strangers(rows: list[Row], roster: Roster) -> None:
+    absent = {
+        spelling: row.student
+        for row in rows
+        if row.status is Status.NOT_SUBMITTED
+        for spelling in _near(row.student)
+    }
+    for row in rows:
+        if row.student and row.student not in roster.people:
             if row.status in (Status.GRADED, Status.TO_MARK):
                 row.status = Status.NOT_ON_ROSTER
-            bare = row.student.partition("@")[0].lstrip("0")
-            close = [s for s in absent if s.partition("@")[0].lstrip("0") == bare]
-            close = close or difflib.get_close_matches(row.student, absent[:200], 1, 0.75)
-            row.notes.append("Not on the roster." + (f" Is it {close[0]}?" if close else ""))
+            close = next(filter(None, map(absent.get, _near(row.student))), "")
+            row.notes.append("Not on the roster." + (f" Is it {close}?" if close else ""))
+
+
+def _near(student: str) -> list[str]:
+    """Spellings that two IDs share if one is a slip for the other."""
+    bare = student.partition("@")[0].lstrip("0")
+    return [bare, *(bare[:i] + bare[i + 1 :] for i in range(len(bare)) if len(bare) > 3)]

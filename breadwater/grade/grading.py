@@ -1,82 +1,145 @@
 """One run of grading, from the files handed in to the files written."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 
 import click
 
 from breadwater.errors import UserError
 from breadwater.exercises.key import Key, find_key, read_key
-from breadwater.folder import check_folder, write_folder
-from breadwater.grade import reports
-from breadwater.grade.gradebook import Row, make_gradebook
+from breadwater.folder import check_folder, write_file, write_folder
+from breadwater.grade import format_1
+from breadwater.grade.gradebook import Lateness, make_gradebook
 from breadwater.grade.inbox import read_inbox
-from breadwater.grade.marks import read_marks
-from breadwater.grade.roster import read_roster
+from breadwater.grade.last_run import MEMORY, read_last_run
+from breadwater.grade.marks import PENALTY, marks_files, read_marks, read_points
+from breadwater.grade.platforms import find_sender
+from breadwater.grade.reports import Reports, difficulties, grades_csv, needing_attention, tally
+from breadwater.grade.roster import Roster, read_roster
+from breadwater.grade.rows import Change, Row
+from breadwater.grade.submission import Submission, outline_of
+from breadwater.grade.upload import upload_files
 
 LISTED_ON_SCREEN = 10
 
 
-def grade(
-    assignment: Path,
-    submissions: Sequence[Path],
-    out: Path,
-    marks_file: Path | None,
-    roster_file: Path | None,
-    roster_column: str | None,
-) -> None:
-    if out.suffix.lower() != ".csv":
-        raise UserError(f"The gradebook is a CSV file, so --out must end in .csv, unlike {out}.")
-    key_file = find_key(assignment)
+@dataclass(frozen=True)
+class Job:
+    """The arguments and options of `breadwater grade`."""
+
+    assignment: Path
+    submissions: Sequence[Path]
+    out: Path
+    marks: Sequence[Path]
+    roster: Path | None
+    roster_column: str | None
+    column: str | None
+    late_penalty: str
+    due: datetime | None
+    solutions: bool
+
+    @property
+    def report(self) -> Path:
+        return self.out.with_name(f"{self.out.stem}_report")
+
+
+def grade(job: Job) -> None:
+    out, report = job.out, job.report
+    key_file = find_key(job.assignment)
     key = read_key(key_file)
-    marks_file = marks_file or key_file.with_name("marks.csv")
-    report = out.with_name(f"{out.stem}_report")
-    if any(out.resolve().is_relative_to(path.resolve()) for path in submissions):
-        raise UserError(f"{out} would be among the submissions. Choose an --out somewhere else.")
-    if marks_file.resolve() == out.resolve() or report.resolve() in marks_file.resolve().parents:
-        raise UserError(f"{marks_file} is rewritten by every run. Keep your marks somewhere else.")
-
-    marks = read_marks(marks_file, key)
-    handed_in, skipped = read_inbox(submissions, key)
-    typed = {submission.student for submission in handed_in} - {""}
-    roster = read_roster(roster_file, roster_column, typed) if roster_file else {}
-    rows, notices = make_gradebook(key, handed_in, marks, roster)
-    if skipped:
-        notices.append(f"Passed over {len(skipped)} other files, such as {skipped[0]}.")
-
-    files = reports.report_files(key, rows, notices, str(marks_file))
-    outputs = {f"{report.name}/{name}": content for name, content in files.items()}
-    outputs[out.name] = reports.grades_csv(key, rows)
+    marks_paths = marks_files(job.marks, key_file)
+    marks_folder = marks_paths[0].parent if marks_paths else job.marks[0]
+    _check_places(job, marks_paths, marks_folder)
+    last_run = read_last_run(out, report, key)
     try:
-        check_folder(out.parent, outputs, report.name)
-    except UserError as error:
-        raise UserError(
-            f"{error.message}\nIf you typed marks into it, copy them to {marks_file}, "
-            "the only file that grading reads them from."
-        ) from error
-    write_folder(out.parent, outputs, report.name)
-    if not marks_file.exists():
-        try:
-            with marks_file.open("xb") as new:
-                new.write(files["to_mark.csv"])
-        except OSError as error:
-            notices.append(f"Could not start {marks_file}: {error.strerror}.")
+        lateness = Lateness(job.due, read_points(job.late_penalty, PENALTY, key))
+    except ValueError as error:
+        raise UserError(f"--late-penalty: {error}, or a percentage.") from error
 
-    for line in [*_outcome(key, rows), *notices]:
+    notices: list[str] = []
+    marks = read_marks(marks_paths, key)
+    outline = outline_of(key, format_1.handed_out_code(key_file) if key.format == 1 else ())
+    submissions = read_inbox(job.submissions, key, outline, notices)
+    roster = _roster(job, submissions, notices)
+    rows = make_gradebook(key, submissions, marks, roster, lateness, last_run.given_for, notices)
+    changes = last_run.changes(key, rows)
+
+    reports = Reports(key, rows, notices, changes, job.solutions, str(marks_folder))
+    uploads = upload_files(key, rows, roster, job.column, reports, notices)
+    files = reports.files() | uploads | {MEMORY: last_run.memory(key)}
+    outputs = {f"{report.name}/{name}": content for name, content in files.items()}
+    write_folder(out.parent, outputs | {out.name: grades_csv(key, rows)}, report.name)
+    for path in (path for path in marks_paths if not path.exists()):
+        try:
+            write_file(path, files["to_mark.csv"])
+        except OSError as error:
+            notices.append(f"Could not start {path}: {error.strerror}.")
+
+    for line in [*_outcome(key, rows), *_changed(changes), *notices]:
         # Students chose some of this text, and a terminal acts on control characters.
         click.echo("".join(letter if letter.isprintable() else "?" for letter in line))
     if waiting := sum(len(row.to_mark) for row in rows):
-        click.echo(f"Written answers to mark: {waiting}. Read {report / 'written.html'},")
-        click.echo(f"  enter the points in {marks_file}, and run this command again.")
+        click.echo(f"Written answers to mark: {waiting}. Mark them in {report / 'written.html'},")
+        if job.marks and not job.marks[0].is_dir():
+            click.echo("  and run this command again, adding --marks and the file that it saves.")
+        else:
+            click.echo(f"  move the file that it saves to {marks_folder}, and run this again.")
     click.echo(f"Wrote {out}. See {report / 'summary.html'} and {report / 'feedback'}.")
+    if uploads and roster.platform:
+        paths = " and ".join(str(report / name) for name in uploads)
+        click.echo(f"For {roster.platform.name}: {paths}")
 
 
-def _outcome(key: Key, rows: list[Row]) -> list[str]:
-    lines = [f"{key.assignment}: {reports.tally(rows)}"]
-    attention = reports.needing_attention(rows)
-    lines += [f"  {row.status}: {row.file or row.student}" for row in attention[:LISTED_ON_SCREEN]]
+def _check_places(job: Job, marks_paths: list[Path], marks_folder: Path) -> None:
+    out, report = job.out.resolve(), job.report.resolve()
+    if out.suffix.lower() != ".csv":
+        raise UserError(f"The gradebook is CSV, so --out must end in .csv, unlike {job.out}.")
+    if any(out.is_relative_to(path.resolve()) for path in job.submissions):
+        raise UserError(f"{job.out} would be among the submissions. Choose an --out elsewhere.")
+    for path in marks_paths:
+        if path.resolve() == out or report in path.resolve().parents:
+            raise UserError(f"{path} is rewritten by every run. Keep your marks somewhere else.")
+    try:
+        check_folder(job.out.parent, dict.fromkeys([job.out.name]), job.report.name)
+    except UserError as error:
+        raise UserError(
+            f"{error.message}\nIf you typed marks into it, copy them to a marks file in "
+            f"{marks_folder}: grading reads them from nowhere else."
+        ) from error
+
+
+def _roster(job: Job, submissions: list[Submission], notices: list[str]) -> Roster:
+    if job.roster is None:
+        return Roster()
+    typed = {submission.student for submission in submissions} - {""}
+    senders = [submission.sender for submission in submissions]
+    roster = read_roster(job.roster, job.roster_column, typed, senders, notices)
+    if roster.platform:
+        # Students name their own files, and such a name may look like another platform's.
+        for submission in submissions:
+            submission.sender = find_sender(submission.path, [roster.platform])
+    return roster
+
+
+def _outcome(key: Key, rows: list[Row]) -> Iterator[str]:
+    yield f"{key.assignment}: {tally(rows)}"
+    attention = needing_attention(rows)
+    for row in attention[:LISTED_ON_SCREEN]:
+        yield f"  {row.status}: {row.file or row.student}"
     if len(attention) > LISTED_ON_SCREEN:
-        lines.append(f"  and {len(attention) - LISTED_ON_SCREEN} more in the summary")
-    if hardest := [item for item in reports.difficulties(key, rows)[:3] if item.share < 1]:
-        lines.append("Hardest: " + ", ".join(f"{d.column} ({d.share:.0%})" for d in hardest))
-    return lines
+        yield f"  and {len(attention) - LISTED_ON_SCREEN} more in the summary"
+    if late := [row.student or row.file for row in rows if row.late]:
+        more = f" and {len(late) - LISTED_ON_SCREEN} more" * (len(late) > LISTED_ON_SCREEN)
+        yield f"Late: {', '.join(late[:LISTED_ON_SCREEN])}{more}"
+    if hardest := [item for item in difficulties(key, rows)[:3] if item.share < 1]:
+        yield "Hardest: " + ", ".join(f"{item.column} ({item.share:.0%})" for item in hardest)
+
+
+def _changed(changes: list[Change]) -> Iterator[str]:
+    if changes:
+        yield f"Marks that changed since the last run: {len(changes)}"
+    for student, column, before, after in changes:
+        now = "none" if after is None else f"{after:g}"
+        yield f"  {student}, {column}: {before:g} to {now}"

@@ -1,6 +1,7 @@
 """Read the files that students handed in, from folders and zips. Nothing is unpacked to disk."""
 
 import lzma
+import sys
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator, Sequence
@@ -9,18 +10,20 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO, NamedTuple
 
-from tqdm import tqdm
+import click
 
 from breadwater.errors import UserError
 from breadwater.exercises.key import Key
 from breadwater.grade import names
-from breadwater.grade.submission import Status, Submission, read_submission
+from breadwater.grade.platforms import find_sender
+from breadwater.grade.submission import Status, Submission, read_submission, version_of
+from helpers.backstage.handed_in import Outline
 
 MAX_FILE_BYTES = 20_000_000
 MAX_TOTAL_BYTES = 10_000_000_000
 MAX_FILES = 20_000
 # Receipts and indexes that an LMS or a file manager puts beside the submissions.
-CLUTTER = (".txt", ".csv", ".ini", ".db", "index.html")
+CLUTTER = (".txt", ".csv", ".ini", ".db", ".yml", "index.html")
 UNREADABLE = (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error, lzma.LZMAError)
 
 
@@ -31,28 +34,41 @@ class Entry(NamedTuple):
     open: Callable[[], IO[bytes]]
 
 
-def read_inbox(paths: Sequence[Path], key: Key) -> tuple[list[Submission], list[str]]:
-    """The submissions under `paths`, and the names of the other files there."""
-    submissions, skipped = [], []
+def read_inbox(
+    paths: Sequence[Path], key: Key, outline: Outline, notices: list[str]
+) -> list[Submission]:
+    submissions = []
     where = " with ".join(map(str, paths))
     with ExitStack() as stack:
         entries = _within_limits(where, (entry for p in paths for entry in _entries(p, stack)))
         shown = names.distinct([(entry.source, entry.name) for entry in entries])
-        progress = tqdm(entries, unit="file", leave=False, disable=None)
-        for entry, name in zip(progress, shown, strict=True):
-            submission = _read(entry._replace(name=name), key)
-            submission.spellings = {name, *names.spellings(entry.source, entry.name)}
-            if submission.status is Status.NOT_A_NOTEBOOK and entry.name.lower().endswith(CLUTTER):
-                skipped.append(name)
-            else:
+        with click.progressbar(entries, file=sys.stderr, hidden=len(entries) < 1000) as progress:
+            for entry, name in zip(progress, shown, strict=True):
+                submission = _read(entry._replace(name=name), key, outline)
+                submission.path = f"{entry.source}/{entry.name}"
+                submission.spellings = {name, *names.spellings(entry.source, entry.name)}
+                submission.sender = find_sender(submission.path)
                 submissions.append(submission)
-    if not submissions:
+    if clutter := _clutter(submissions):
+        notices.append(f"Passed over {len(clutter)} other files, such as {clutter[0].file}.")
+    passed_over = set(clutter)
+    if len(passed_over) == len(submissions):
         raise UserError(f"There are no submissions in {where}.")
-    return submissions, skipped
+    return [submission for submission in submissions if submission not in passed_over]
+
+
+def _clutter(submissions: list[Submission]) -> list[Submission]:
+    """Receipts, indexes and data files, unless one is all that a student handed in."""
+    other = {
+        file: file.status is Status.NOT_A_NOTEBOOK and file.path.lower().endswith(CLUTTER)
+        for file in submissions
+    }
+    accounts = {""} | {file.sender.account for file in submissions if not other[file]}
+    return [file for file in submissions if other[file] and file.sender.account in accounts]
 
 
 def _entries(path: Path, stack: ExitStack) -> Iterator[Entry]:
-    if path.is_dir() or path.suffix.lower() == ".ipynb":
+    if path.is_dir() or not (path.suffix.lower() == ".zip" or zipfile.is_zipfile(path)):
         root, files = (path, path.rglob("*")) if path.is_dir() else (path.parent, [path])
         source = names.tidy(root.resolve().name)
         for file in filter(Path.is_file, files):
@@ -62,7 +78,7 @@ def _entries(path: Path, stack: ExitStack) -> Iterator[Entry]:
     try:
         archive = stack.enter_context(zipfile.ZipFile(path))
     except (*UNREADABLE, ValueError) as error:
-        raise UserError(f"{path} is not a folder, a notebook or a readable zip: {error}") from error
+        raise UserError(f"{path} is not a readable zip: {error}") from error
     for info in archive.infolist():
         if not info.is_dir():
             source, name = names.tidy(path.name), names.tidy(info.filename)
@@ -88,13 +104,14 @@ def _within_limits(where: str, entries: Iterator[Entry]) -> list[Entry]:
     return sorted(kept, key=lambda entry: entry.name)
 
 
-def _read(entry: Entry, key: Key) -> Submission:
+def _read(entry: Entry, key: Key, outline: Outline) -> Submission:
+    version = version_of([entry.size])
     if entry.size > MAX_FILE_BYTES:
         note = f"{entry.size / 1e6:.1f} MB is over the limit of {MAX_FILE_BYTES / 1e6:g} MB."
-        return Submission(entry.name, Status.OVERSIZED, [note])
+        return Submission(entry.name, Status.OVERSIZED, [note], version)
     try:
         with entry.open() as file:
             content = file.read(MAX_FILE_BYTES)  # A zip may understate the size.
     except (*UNREADABLE, ValueError) as error:
-        return Submission(entry.name, Status.CORRUPT, [f"It cannot be read: {error}."])
-    return read_submission(entry.name, content, key)
+        return Submission(entry.name, Status.CORRUPT, [f"It cannot be read: {error}."], version)
+    return read_submission(entry.name, content, key, outline)

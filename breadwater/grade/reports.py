@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 import jinja2
 
-from breadwater.exercises.key import Key, digest
-from breadwater.grade.gradebook import Row
+from breadwater.exercises.key import Key
+from helpers.backstage.handed_in import digest
+from breadwater.grade.rows import Row
 from breadwater.grade.marks import COLUMNS
 from breadwater.grade.submission import Status
 from breadwater.grade.tables import csv_bytes
@@ -59,7 +60,7 @@ def tally(rows: list[Row]) -> str:
 
 def needing_attention(rows: list[Row]) -> list[Row]:
     """Files with a problem, and then the students who have no file."""
-    found = [row for row in rows if row.status not in (Status.GRADED, Status.TO_MARK)]
+    found = [row for row in rows if not row.finished and row.status is not Status.TO_MARK]
     return sorted(found, key=lambda row: row.status is Status.NOT_SUBMITTED)
 
 
@@ -82,7 +83,7 @@ def grades_csv(key: Key, rows: list[Row]) -> bytes:
 def to_mark_csv(key: Key, rows: list[Row]) -> bytes:
     """A line of the marks file for each unmarked answer, in the order of the marking page."""
     body = (
-        [_as_text(row.student), column, "", "", "", row.written[column].version]
+        [_as_text(row.student), column, "", "", "", row.version(column)]
         for column in key.columns
         for row in rows
         if column in row.to_mark
@@ -123,3 +124,20 @@ def report_files(key: Key, rows: list[Row], notices: list[str], marks: str) -> d
         if row.student and row.file:
             files[f"feedback/{feedback_name(row.student)}"] = page("feedback.html", row=row)
     return files
+
+
+class Reports(NamedTuple):
+    key: Key
+    rows: list[Row]
+    notices: list[str]
+    changes: object = ()
+    solutions: bool = False
+    marks_folder: str = ""
+
+    def files(self) -> dict[str, bytes]:
+        return report_files(self.key, self.rows, self.notices, self.marks_folder)
+
+    def feedback_html(self, row: Row) -> bytes:
+        return report_files(self.key, [row], [], "")[f"feedback/{feedback_name(row.student)}"]
+
+    feedback_notebook = feedback_html

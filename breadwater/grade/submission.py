@@ -1,31 +1,40 @@
-"""Find the ID, the recorded answers and the written answers in one notebook, without running it."""
+"""One file that was handed in: what can be read from it, or what is wrong with it."""
 
+import hashlib
 import json
-import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import NamedTuple
 
-from breadwater.exercises.key import Key, digest, without_pictures
-from breadwater.exercises.records import Record, read_records
-from helpers.backstage.workbook import WRITTEN_MARKER, WRITTEN_PLACEHOLDER, Data, clean_id
+from breadwater.exercises.key import Key
+from breadwater.grade import format_1
+from breadwater.grade.platforms import Sender
+from helpers.backstage.handed_in import (
+    PRIVATE_OUTPUTS,
+    Cell,
+    Outline,
+    Reading,
+    Written,
+    ids_used,
+    is_unrecorded,
+    read_notebook,
+)
+from helpers.backstage.records import Record
 
 MAX_ID_LENGTH = 100
-MAX_WRITTEN_LENGTH = 20_000
-
-_TYPED_ID = re.compile(r"""^student_id *= *(?:["']([^"'\n]*)["']|(\d+)\b)""", re.MULTILINE)
-# A call of answer() with something in it besides blanks and comments.
-_TYPED_ANSWER = re.compile(r"^ *(\w+)\.answer\((?:\w+ *= *\.\.\.|[\s,]|#.*)*+[^)]", re.MULTILINE)
-_STATEMENT = re.compile(r"^[ \t]*[^#\s]", re.MULTILINE)
 
 
 class Status(StrEnum):
     GRADED = "graded"
+    EXCUSED = "excused"
     TO_MARK = "to mark"
     PARTLY_RUN = "partly run"
+    DISPUTED = "markers disagree"
+    UNCLEAR_MARK = "unclear mark"
     NOT_ON_ROSTER = "not on roster"
     NOT_SUBMITTED = "not submitted"
     DUPLICATE_ID = "duplicate ID"
+    BORROWED_ID = "borrowed ID"
     MISSING_ID = "missing ID"
     ID_CHANGED = "ID changed"
     NEVER_RUN = "never run"
@@ -35,116 +44,103 @@ class Status(StrEnum):
     NOT_A_NOTEBOOK = "not a notebook"
 
 
-class Cell(NamedTuple):
-    is_code: bool
-    source: str
-    printed: str
-    failed: bool
-
-
-@dataclass
+@dataclass(eq=False)
 class Submission:
     file: str
     status: Status | None = None  # None when nothing stands in the way of grading
     notes: list[str] = field(default_factory=list)
-    student: str = ""
-    spellings: set[str] = field(default_factory=set)  # by which the marks file may name the file
+    version: str = ""  # of all its work
+    versions: dict[str, str] = field(default_factory=dict)  # of the work in each column
+    format_1_versions: dict[str, str] = field(default_factory=dict)
+    path: str = ""  # from its folder or zip on
+    spellings: set[str] = field(default_factory=set)  # by which a marks file may name it
+    sender: Sender = field(default_factory=Sender)
+    ids: list[str] = field(default_factory=list)  # each that was typed, the latest last
     records: list[Record] = field(default_factory=list)  # oldest first
-    unrecorded: list[str] = field(default_factory=list)  # answers that were typed but not run
-    written: dict[str, str] = field(default_factory=dict)
-    stray_text: str = ""  # the student's text cells that follow no marker
+    unrecorded: list[str] = field(default_factory=list)  # exercises worked on, with parts missing
+    work: dict[str, list[Cell]] = field(default_factory=dict)
+    written: dict[str, Written] = field(default_factory=dict)
+
+    @property
+    def student(self) -> str:
+        return self.ids[-1] if self.ids else ""
+
+    @property
+    def last_run(self) -> str:
+        return self.records[-1].time.isoformat() if self.records else ""
+
+    @property
+    def is_other_file(self) -> bool:
+        """Whether it is surely not an attempt at this assignment's notebook."""
+        return self.status in (Status.NOT_A_NOTEBOOK, Status.WRONG_ASSIGNMENT)
 
 
-def read_submission(file: str, content: bytes, key: Key) -> Submission:
+def version_of(contents: Iterable[object]) -> str:
+    # The letter stops a spreadsheet from reading the digest as a number.
+    return f"v{hashlib.sha256(json.dumps(list(contents)).encode()).hexdigest()[:8]}"
+
+
+def outline_of(key: Key, handed_out: Iterable[str] = ()) -> Outline:
+    parts = {question.slug: question.parts for question in key.questions if question.auto_points}
+    written = [question.slug for question in key.questions if question.written_points]
+    return Outline(parts, written, {*key.handed_out, *handed_out})
+
+
+def read_submission(file: str, content: bytes, key: Key, outline: Outline) -> Submission:
     try:
-        cells = [_cell(cell) for cell in json.loads(content)["cells"]]
-        records = read_records(cell.printed for cell in cells)
+        reading = read_notebook(json.loads(content), outline)
     except (ValueError, TypeError, KeyError, AttributeError, OverflowError, RecursionError):
-        if file.lower().endswith(".zip"):
-            return Submission(file, Status.NOT_A_NOTEBOOK, ["Unzip it, and grade what it holds."])
-        if ".ipynb" not in file.lower():
-            return Submission(file, Status.NOT_A_NOTEBOOK, ["Ask for the .ipynb file."])
-        note = "The file, or a recorded answer in it, is damaged. Ask for it again."
-        return Submission(file, Status.CORRUPT, [note])
-
-    ours = [record for record in records if record.assignment == key.assignment]
-    code = "\n".join(cell.source for cell in cells if cell.is_code)
-    typed = [clean_id(quoted or bare) for quoted, bare in _TYPED_ID.findall(code)]
-    # Answers given with no ID were worked on the data for no ID, so a blank counts there.
-    used = [record.student for record in ours or records if record.student or record.answer]
-    ids = [student[:MAX_ID_LENGTH] for student in [*used, *filter(None, typed)]]
-    found = Submission(file, student=ids[-1] if ids else "", records=ours)
-
-    if not ours and key.assignment not in code:
-        found.status = Status.WRONG_ASSIGNMENT
-        other = f", but of {records[0].assignment:.60}" if records else ""
-        found.notes.append(f"It is not a copy of {key.assignment}{other}.")
-        return found
-    _gather_written(found, cells, key)
-    found.unrecorded = _unrecorded(cells, ours, key)
-    if not ours:
-        found.status = Status.NEVER_RUN
-        found.notes.append("It has no recorded outputs. Run all its cells and save it.")
-    elif len(distinct := list(dict.fromkeys(ids))) > 1:
-        found.status = Status.ID_CHANGED
-        found.notes.append(f"IDs used: {', then '.join(i or '(none)' for i in distinct[:5])}.")
-    elif not found.student:
-        found.status = Status.MISSING_ID
-        found.notes.append("No ID was typed.")
+        found = _unreadable(file, content)
+    else:
+        found = _readable(file, reading, key)
+    if found.versions:
+        found.version = version_of([*found.ids, *found.versions.values()])
+    else:
+        found.version = version_of([hashlib.sha256(content).hexdigest()])
     return found
 
 
-def _cell(cell: Data) -> Cell:
-    # A notebook stores text as one string or as a list of lines, and join takes either.
-    outputs = cell.get("outputs") or []
-    streams = [output for output in outputs if "text" in output]
-    printed = "".join("".join(out["text"]) for out in streams if out.get("name") != "stderr")
-    source, is_code = "".join(cell.get("source", "")), cell["cell_type"] == "code"
-    if is_code:
-        # Most of a notebook is two lines of packed data, and searching them would be most of a run.
-        source = "\n".join(line[:1000] for line in source.split("\n"))
-    return Cell(is_code, source, printed, any("ename" in output for output in outputs))
+def _unreadable(file: str, content: bytes) -> Submission:
+    name = file.lower()
+    if name.endswith(".zip"):
+        return Submission(file, Status.NOT_A_NOTEBOOK, ["Unzip it, and grade what it holds."])
+    if name.endswith(".ipynb") or b'"cell_type"' in content:
+        note = "The file, or a recorded answer in it, is damaged. Ask for it again."
+        return Submission(file, Status.CORRUPT, [note])
+    return Submission(file, Status.NOT_A_NOTEBOOK, ["Ask for the .ipynb file."])
 
 
-def _unrecorded(cells: list[Cell], records: list[Record], key: Key) -> list[str]:
-    """The exercises that lack a part, and have an answer in a cell that failed or was not run."""
-    stuck = {
-        slug
-        for cell in cells
-        if cell.is_code
-        for slug in set(_TYPED_ANSWER.findall(cell.source))
-        if cell.failed or f'"exercise": "{slug}"' not in cell.printed
-    }
-    given = {(record.exercise, part) for record in records for part in record.answer}
-    return [
-        question.slug
-        for question in key.questions
-        if question.slug in stuck and {(question.slug, part) for part in question.parts} - given
-    ]
+def _readable(file: str, reading: Reading, key: Key) -> Submission:
+    ours = [record for record in reading.records if record.assignment == key.assignment]
+    ids = [student[:MAX_ID_LENGTH] for student in ids_used(ours or reading.records, reading.typed_ids)]
+    found = Submission(file, ids=ids, records=ours)
+
+    if not ours and not any(key.assignment in cell.source for cell in reading.cells):
+        other = f", but of {reading.records[0].assignment:.60}" if reading.records else ""
+        found.status = Status.WRONG_ASSIGNMENT
+        found.notes.append(f"It is not a copy of {key.assignment}{other}.")
+        return found
+    if not ours:
+        found.status = Status.NEVER_RUN
+        advice = "It has no recorded outputs. Run all its cells and save it."
+        found.notes.append(PRIVATE_OUTPUTS if reading.private_outputs else advice)
+
+    found.work, found.written = reading.work, reading.written
+    for question in key.questions:
+        slug, work = question.slug, reading.work[question.slug]
+        if question.auto_points:
+            if is_unrecorded(slug, question.parts, ours, work):
+                found.unrecorded.append(slug)
+            given = {p: [r.student, r.answer[p]] for r in ours if r.exercise == slug for p in r.answer}
+            # Where every part is recorded, a mark by hand is for the numbers and their code.
+            seen = [cell for cell in work if cell.is_code or slug in found.unrecorded]
+            found.versions[question.auto_column] = version_of([sorted(given.items()), *_contents(seen)])
+        if question.written_points:
+            found.versions[question.written_column] = version_of(_contents(found.written[slug].cells))
+    if key.format == 1:
+        found.format_1_versions = format_1.written_versions(reading.cells, key)
+    return found
 
 
-def _gather_written(found: Submission, cells: list[Cell], key: Key) -> None:
-    """An answer runs from its marker to the next marker, code cell or cell of ours."""
-    texts: dict[str, list[str]] = {"": []}
-    slugs = {question.slug for question in key.questions if question.written_points}
-    handed_out, current = set(key.handed_out), ""
-    for cell in cells:
-        before, *marked = WRITTEN_MARKER.split(cell.source)
-        # Some students answer in a code cell, as a comment.
-        is_code = cell.is_code and (not current or _STATEMENT.search(cell.source))
-        if not marked and (is_code or digest(cell.source) in handed_out):
-            current = ""
-            continue
-        # Text above a marker, in the marker's own cell, belongs to that answer.
-        names = [name.lower() for name in marked[::2]] or [current]
-        for name, text in zip([names[0], *names], [before, *marked[1::2]], strict=False):
-            current = name if name in slugs else ""
-            texts.setdefault(current, []).append(text.replace(WRITTEN_PLACEHOLDER, "").strip())
-    found.written = {slug: _tidy(pieces) for slug, pieces in texts.items()}
-    found.stray_text = found.written.pop("")
-
-
-def _tidy(pieces: list[str]) -> str:
-    text = without_pictures("\n\n".join(dict.fromkeys(filter(None, pieces))))
-    cut = "\n[Cut short: open the notebook for the rest.]" * (len(text) > MAX_WRITTEN_LENGTH)
-    return text[:MAX_WRITTEN_LENGTH] + cut
+def _contents(cells: list[Cell]) -> list[object]:
+    return [[cell.source.split(), *cell.attachments.values()] for cell in cells]

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -15,15 +16,38 @@ HEADER_WITHIN_ROWS = 20
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 # How a spreadsheet saves a number of twelve digits or more.
 ROUNDED = re.compile(r"\d([.,]\d+)?e\+\d+")
+_NUMBER = re.compile(r"(\d+([.,]\d*)?|[.,]\d+)([eE][+-]?\d+)?")
+
+
+class Line(NamedTuple):
+    number: int
+    cells: list[str]
+
+    def cell(self, position: int) -> str:
+        return self.cells[position] if position < len(self.cells) else ""
 
 
 class Table(NamedTuple):
     header: list[str]  # empty if there is none
-    rows: list[tuple[int, list[str]]]  # each with its line number
+    lines: list[Line]
 
 
 def heading(text: str) -> str:
     return "".join(filter(str.isalnum, text)).lower()
+
+
+def number(text: str) -> float | None:
+    """A number of zero or more, written with a decimal point or comma."""
+    return float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else None
+
+
+def id_spellings(students: Iterable[str]) -> dict[str, str]:
+    """Each ID under its own spelling and, if unambiguous, without the zeros spreadsheets drop."""
+    exact = {student: student for student in students}
+    shortened = defaultdict(list)
+    for student in filter(str.isdigit, exact):
+        shortened[student.lstrip("0") or "0"].append(student)
+    return {short: full[0] for short, full in shortened.items() if len(full) == 1} | exact
 
 
 def read_table(path: Path, is_heading: Callable[[str], bool]) -> Table:
@@ -32,40 +56,55 @@ def read_table(path: Path, is_heading: Callable[[str], bool]) -> Table:
         text = read_text(path, MAX_TABLE_BYTES)
     except ValueError as error:
         raise UserError(str(error)) from error
-    splits = [rows for separator in ",;\t" if (rows := _rows(text, separator)) is not None]
+    splits = [lines for separator in ",;\t" if (lines := _lines(text, separator)) is not None]
     if not splits:
         raise UserError(f"{path} cannot be read as CSV. Look for a quotation mark left open.")
-    candidates = [
-        (known, len(cells), Table(cells, rows[position + 1 :]))
-        for rows in splits
-        for position, (_, cells) in enumerate(rows[:HEADER_WITHIN_ROWS])
-        if (known := sum(is_heading(cell) for cell in cells))
+    tables = [
+        Table(line.cells, lines[position + 1 :])
+        for lines in splits
+        for position, line in enumerate(lines[:HEADER_WITHIN_ROWS])
+        if any(map(is_heading, line.cells))
     ]
-    if candidates:
-        return max(candidates, key=lambda candidate: candidate[:2])[2]
-    return Table([], max(splits, key=lambda rows: sum(len(cells) for _, cells in rows)))
+    if tables:
+        return max(tables, key=lambda t: (sum(map(is_heading, t.header)), len(t.header)))
+    return Table([], max(splits, key=lambda lines: sum(len(line.cells) for line in lines)))
 
 
-def _rows(text: str, separator: str) -> list[tuple[int, list[str]]] | None:
-    lines = io.StringIO(text, newline="")
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+def _lines(text: str, separator: str) -> list[Line] | None:
+    source = io.StringIO(text, newline="")
+    reader = csv.reader(source, delimiter=separator, skipinitialspace=True, strict=True)
     try:
-        rows = [(reader.line_num, [c.strip().removeprefix("'") for c in row]) for row in reader]
+        lines = [Line(reader.line_num, list(map(_unshielded, cells))) for cells in reader]
     except csv.Error:
         return None
-    return [(line, cells) for line, cells in rows if any(cells)]
+    return [line for line in lines if any(line.cells)]
+
+
+def _unshielded(cell: str) -> str:
+    """The cell less the apostrophe that keeps a spreadsheet from taking it for a number or sum."""
+    cell = cell.strip()
+    return re.sub(r"(^|;)'(?=[ \"]*[-+=@\d])", r"\1", cell) if "'" in cell else cell
+
+
+def shielded(text: str) -> str:
+    """Text that no spreadsheet takes for a formula."""
+    # Where the list separator is a semicolon, a spreadsheet starts a new cell after each.
+    pieces = text.split(";")
+    return ";".join("'" * piece.lstrip(' "').startswith(FORMULA_STARTS) + piece for piece in pieces)
+
+
+def plain_csv(rows: Iterable[Iterable[str]], encoding: str = "utf-8") -> bytes:
+    buffer = io.StringIO()
+    csv.writer(buffer).writerows(rows)
+    return buffer.getvalue().encode(encoding, errors="replace")
 
 
 def csv_bytes(rows: Iterable[Sequence[str | float | None]]) -> bytes:
     """CSV that Excel opens as UTF-8, and in which no text is taken for a formula."""
-    buffer = io.StringIO()
-    csv.writer(buffer).writerows([_cell(value) for value in row] for row in rows)
-    return buffer.getvalue().encode("utf-8-sig", errors="replace")
+    return plain_csv((map(_cell, row) for row in rows), "utf-8-sig")
 
 
 def _cell(value: str | float | None) -> str:
-    if not isinstance(value, str):
-        return "" if value is None else f"{round(value, 2):g}"
-    # Where the list separator is a semicolon, a spreadsheet starts a new cell after each.
-    pieces = " ".join(value.split()).split(";")
-    return ";".join("'" * piece.lstrip(' "').startswith(FORMULA_STARTS) + piece for piece in pieces)
+    if isinstance(value, str):
+        return shielded(" ".join(value.split()))
+    return "" if value is None else f"{round(value, 2):g}"

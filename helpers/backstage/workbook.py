@@ -2,40 +2,22 @@
 
 import base64
 import json
-import os
-import re
 import zlib
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from importlib import import_module
-from pathlib import Path
 from typing import Any
 
 from IPython.display import display
 
+from helpers.backstage import last_cell
 from helpers.backstage.givens import Givens, as_numbers
+from helpers.backstage.handed_in import Outline
+from helpers.backstage.records import Record, read_records
 from helpers.backstage.judging import judge
 from helpers.backstage.variants import Data, Numbers, clean_id, fill_in, in_prose, pick
 
-WRITTEN_MARKER = re.compile(r"^[#*_ ]*+written answer: *+`?(\w+)[`*]*", re.MULTILINE | re.I)
-WRITTEN_PLACEHOLDER = "*Double-click and write here. Keep the line above.*"
-
 # The ID for which each assignment last showed givens. This outlives a Workbook's cell run again.
 _shown_for: dict[str, str] = {}
-
-
-def _own_cells() -> tuple[str, list[str]]:
-    """Where the running notebook can be read, if anywhere, and the text of each of its cells."""
-    try:
-        try:
-            colab = import_module("google.colab._message")
-            where, notebook = "this notebook", colab.blocking_request("get_ipynb")["ipynb"]
-        except ImportError:
-            path = Path(os.environ["JPY_SESSION_NAME"])
-            where, notebook = f"{path.name} as last saved", json.loads(path.read_bytes())
-        return where, ["".join(cell["source"]) for cell in notebook["cells"]]
-    except Exception:  # Neither route is promised, and the report must not fail with them.
-        return "", []
 
 
 @dataclass
@@ -120,6 +102,8 @@ class Workbook:
         self.written: list[str] = contents["written"]
         self.student = ""
         self.attempts: dict[str, Attempt] = {}
+        self.records: list[Record] = []
+        self.handed_out = ""  # the digests of our cells, to tell them from the student's
 
     def sign(self, student: object) -> None:
         """Say who you are, which decides the numbers that you get."""
@@ -148,46 +132,31 @@ class Workbook:
     def record(self, **fields: Any) -> None:
         """Print the line that the grader reads from your saved notebook."""
         now = datetime.now(UTC).isoformat(timespec="microseconds")
-        print("Recorded", json.dumps({**fields, "assignment": self.assignment, "time": now}))
+        line = f"Recorded {json.dumps({**fields, 'assignment': self.assignment, 'time': now})}"
+        self.records += read_records([line])
+        print(line)
 
     def report(self) -> None:
         """List what is still to do."""
-        if self.assignment and not self.student:
-            print("Your ID is missing. Type it at the top, then run all the cells.")
+        parts = {name: entry["parts"] for name, entry in self.exercises.items()}
+        outline = Outline(parts, self.written, self.handed_out.split())
+        copy = last_cell.own_notebook(outline)
+        if self.assignment:
+            print(*last_cell.on_numbers(self.assignment, outline, self.records, copy), sep="\n")
+        else:
+            self._report_practice()
+        for line in last_cell.on_words(outline, copy):
+            print(line)
+
+    def _report_practice(self) -> None:
         to_do = dict.fromkeys(self.exercises, "not run since a restart, so run all the cells")
-        to_do |= {name: self._to_do(attempt) for name, attempt in self.attempts.items()}
-        done = sum(not note for note in to_do.values())
-        print(f"{done} of {len(to_do)} exercises {'recorded' if self.assignment else 'right'}.")
+        for name, attempt in self.attempts.items():
+            if attempt.blank:
+                to_do[name] = f"unanswered ({', '.join(attempt.blank)})"
+            elif attempt.wrong:
+                to_do[name] = f"not right yet ({', '.join(attempt.wrong)})"
+            else:
+                del to_do[name]
+        print(f"{len(self.exercises) - len(to_do)} of {len(self.exercises)} exercises right.")
         for name, note in to_do.items():
-            if note:
-                print(f"  {name}: {note}")
-        if self.written:
-            self._report_written()
-
-    def _to_do(self, attempt: Attempt) -> str:
-        if attempt.student != self.student:
-            return "your ID has changed, so run all the cells again"
-        if attempt.blank:
-            return f"unanswered ({', '.join(attempt.blank)})"
-        if self.assignment or not attempt.wrong:
-            return ""
-        return f"not right yet ({', '.join(attempt.wrong)})"
-
-    def _report_written(self) -> None:
-        where, cells = _own_cells()
-        filled: dict[str, bool] = {}
-        for cell in cells:
-            marked = WRITTEN_MARKER.split(cell.replace(WRITTEN_PLACEHOLDER, ""))[1:]
-            for name, text in zip(map(str.lower, marked[::2]), marked[1::2], strict=True):
-                filled[name] = filled.get(name, False) or bool(text.strip())
-        if not filled:
-            print("Code cannot see text cells here, so look over your written answers yourself:")
-            print("\n".join(f"  {name}" for name in self.written))
-            return
-        blank = [name for name in self.written if not filled.get(name)]
-        print(
-            f"{len(self.written) - len(blank)} of {len(self.written)} written answers in {where}."
-        )
-        for name in blank:
-            note = "nothing under" if name in filled else "cannot find"
-            print(f'  {name}: {note} the line "Written answer: {name}"')
+            print(f"  {name}: {note}")

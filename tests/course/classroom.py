@@ -14,7 +14,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_outp
 
 from breadwater import cli
 from breadwater.book import code_cells, has_tag
-from helpers.backstage.workbook import WRITTEN_PLACEHOLDER
+from helpers.backstage.handed_in import WRITTEN_PLACEHOLDER
 
 HERE = Path(__file__).parent
 # The manual's own example, and two more exercises in the same notation.

@@ -15,7 +15,7 @@ from scipy import stats
 from breadwater.exercises.cells import pack
 from helpers.backstage.judging import judge
 from helpers.backstage.variants import pick
-from helpers.backstage.workbook import WRITTEN_PLACEHOLDER
+from helpers.backstage.handed_in import WRITTEN_PLACEHOLDER
 from helpers.exercises import Workbook, exercise, monte_carlo
 
 VARIANT = {

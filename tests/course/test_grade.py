@@ -16,7 +16,7 @@ from breadwater import cli
 from breadwater.exercises.key import find_key, read_key
 from breadwater.grade import inbox
 from breadwater.grade.submission import Status, read_submission
-from helpers.backstage.workbook import WRITTEN_PLACEHOLDER
+from helpers.backstage.handed_in import WRITTEN_PLACEHOLDER
 
 MEDIAN = "loaves.answer(mean=np.median(loaves.weights))"
 STORED = HERE / "fixtures" / "format_1"

@@ -1,4 +1,4 @@
-"""The lines that a student's notebook prints, from which answers are read."""
+"""The lines that a student's notebook prints, from which their numbers are read."""
 
 import json
 import re
