@@ -1,10 +1,10 @@
 """The `breadwater` command. Each subcommand imports what it needs, so that help is instant."""
 
+import io
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
-import io
-import sys
 
 import click
 

@@ -11,8 +11,8 @@ from nbformat import NotebookNode, from_dict
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from breadwater.exercises.source import Cells, Exercise
+from helpers.backstage.handed_in import WRITTEN_PLACEHOLDER, digest
 from helpers.backstage.variants import Data
-from helpers.backstage.handed_in import WRITTEN_PLACEHOLDER
 
 _NOT_RUN: Data = {"outputs": [], "execution_count": None}
 _AUTHOR_IMPORT = re.compile(r"^from helpers\.exercises import ([\w, ]+)$\n?", re.MULTILINE)
@@ -37,6 +37,16 @@ def workbook(assignment: str, checked: Data, exercises: Iterable[Exercise]) -> N
 
 def open_call(slug: str) -> str:
     return f'{slug} = workbook.open("{slug}")'
+
+
+def list_handed_out(finished: Cells) -> None:
+    """Tell the workbook, if there is one, which cells are ours, so that it can find the rest."""
+    if any("nbgrader" in cell.metadata for cell in finished):
+        return  # nbgrader rewrites them.
+    digests = " ".join(digest(cell.source) for cell in finished)
+    for cell in finished:
+        if cell.cell_type == "code" and "\nworkbook = Workbook(" in cell.source:
+            cell.source += f'\nworkbook.handed_out = "{digests}"'
 
 
 def answer_call(slug: str, parts: Iterable[str]) -> str:

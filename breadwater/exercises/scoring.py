@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from breadwater.exercises.key import Key, Question
-from helpers.backstage.records import Record
 from helpers.backstage.judging import NAMED, NOT_RIGHT, hits, judge
+from helpers.backstage.records import Record
 from helpers.backstage.variants import Data
 
 FOLLOWS = "That follows from your slip in {part}, so it costs nothing more."

@@ -48,7 +48,9 @@ def _needs_no_version(mark: Mark, row: Row, given_for: dict[str, str]) -> bool:
     if not version:
         return True
     attempts = {file.version for file in row.files if not file.is_other_file}
-    return not mark.version and len(attempts) < 2 and given_for.setdefault(mark.id, version) == version
+    return (
+        not mark.version and len(attempts) < 2 and given_for.setdefault(mark.id, version) == version
+    )
 
 
 def _apply(row: Row, marks: list[Mark]) -> None:

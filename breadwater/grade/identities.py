@@ -1,6 +1,6 @@
 """Decide whose each file is, and which of a student's files counts.
 
-The instructor's word comes first, then the account that handed the file in, then the ID typed in it.
+The instructor's word comes first, then the account that handed the file in, then the typed ID.
 """
 
 from collections import defaultdict
@@ -47,7 +47,9 @@ def sort_into_piles(
 
     for submission in submissions:
         claim = _claim(submission, roster, accounts)
-        live = [m for m in lines[submission] if not m.replaced and m.version in ("", submission.version)]
+        live = [
+            m for m in lines[submission] if not m.replaced and m.version in ("", submission.version)
+        ]
         named = {roster.student(spellings.get(m.student, m.student)): m for m in live}
         ignored, chosen = named.keys() == {IGNORE}, False
         if len(named) > 1:

@@ -31,7 +31,11 @@ class LastRun(NamedTuple):
                 if _differs(before := number(earlier.get(column, "")), row.points.get(column))
             ]
             total = number(earlier.get("total", ""))
-            if not changed and earlier.get("status") == Status.GRADED and _differs(total, row.total):
+            if (
+                not changed
+                and earlier.get("status") == Status.GRADED
+                and _differs(total, row.total)
+            ):
                 changed = [Change(row.student, "total", total, row.total)]
             found += changed
         return found

@@ -108,7 +108,9 @@ def _mark(source: str, line: int, row: dict[str, str], key: Key) -> Mark:
             "a line gives a mark or names a file, not both; quote a comment that has a comma"
         )
     if row["points"].isdigit() and row["comment"].isdigit():
-        raise ValueError(f"if {row['points']},{row['comment']} is one number, write it with a point")
+        raise ValueError(
+            f"if {row['points']},{row['comment']} is one number, write it with a point"
+        )
 
     column = "" if row["file"] else _column(row["exercise"], key)
     points = read_points(row["points"], column, key) if row["points"] else None

@@ -8,11 +8,11 @@ from typing import NamedTuple
 import jinja2
 
 from breadwater.exercises.key import Key
-from helpers.backstage.handed_in import digest
-from breadwater.grade.rows import Row
 from breadwater.grade.marks import COLUMNS
+from breadwater.grade.rows import Row
 from breadwater.grade.submission import Status
 from breadwater.grade.tables import csv_bytes
+from helpers.backstage.handed_in import digest
 
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.PackageLoader("breadwater.grade"),

@@ -112,7 +112,9 @@ def _unreadable(file: str, content: bytes) -> Submission:
 
 def _readable(file: str, reading: Reading, key: Key) -> Submission:
     ours = [record for record in reading.records if record.assignment == key.assignment]
-    ids = [student[:MAX_ID_LENGTH] for student in ids_used(ours or reading.records, reading.typed_ids)]
+    ids = [
+        student[:MAX_ID_LENGTH] for student in ids_used(ours or reading.records, reading.typed_ids)
+    ]
     found = Submission(file, ids=ids, records=ours)
 
     if not ours and not any(key.assignment in cell.source for cell in reading.cells):
@@ -131,12 +133,18 @@ def _readable(file: str, reading: Reading, key: Key) -> Submission:
         if question.auto_points:
             if is_unrecorded(slug, question.parts, ours, work):
                 found.unrecorded.append(slug)
-            given = {p: [r.student, r.answer[p]] for r in ours if r.exercise == slug for p in r.answer}
+            given = {
+                p: [r.student, r.answer[p]] for r in ours if r.exercise == slug for p in r.answer
+            }
             # Where every part is recorded, a mark by hand is for the numbers and their code.
             seen = [cell for cell in work if cell.is_code or slug in found.unrecorded]
-            found.versions[question.auto_column] = version_of([sorted(given.items()), *_contents(seen)])
+            found.versions[question.auto_column] = version_of(
+                [sorted(given.items()), *_contents(seen)]
+            )
         if question.written_points:
-            found.versions[question.written_column] = version_of(_contents(found.written[slug].cells))
+            found.versions[question.written_column] = version_of(
+                _contents(found.written[slug].cells)
+            )
     if key.format == 1:
         found.format_1_versions = format_1.written_versions(reading.cells, key)
     return found

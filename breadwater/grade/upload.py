@@ -1,4 +1,4 @@
-"""The files that go back to the platform: its own export with one column filled in, and feedback."""
+"""What goes back to the platform: its own export with one column filled in, and feedback."""
 
 import html
 import io
@@ -35,7 +35,7 @@ def upload_files(
     finished = [row for row in rows if row.finished and row.student in roster.people]
     files = {}
     column = _column(key, roster, roster.platform, asked, said)
-    if column and finished:
+    if column:
         files[GRADES] = _grades(key, finished, roster, roster.platform, column, said)
     if returned := _feedback(finished, roster, roster.platform, reports, said):
         files[FEEDBACK] = _zipped(returned)

@@ -10,6 +10,7 @@ from nbformat.v4 import new_code_cell
 
 from breadwater.book import Book, find_book, has_tag
 from breadwater.book.execute import with_static_charts
+from breadwater.exercises.cells import list_handed_out
 from breadwater.standalone.links import make_links_portable
 
 SETUP_TITLE = "Set-up: run this first. It unpacks the book's helpers and data from this file."
@@ -38,6 +39,7 @@ def standalone(
     for number, cell in enumerate(cells):
         cell.setdefault("id", f"cell-{number}")
     make_links_portable(notebook, site_url, book)
+    list_handed_out(notebook.cells)
     return notebook
 
 

@@ -225,7 +225,9 @@ def _pieces(cell: Cell) -> Iterator[tuple[str, Cell]]:
 
 def _written(section: Section, outside: list[Cell], only_words: bool) -> Written:
     if section.answer:
-        distinct = {(cell.source, *map(str, cell.attachments.values())): cell for cell in section.answer}
+        distinct = {
+            (cell.source, *map(str, cell.attachments.values())): cell for cell in section.answer
+        }
         return Written(list(distinct.values()), located=True)
     elsewhere = [*section.strays, *outside]
     maybe = [cell for cell in section.cells if only_words or _holds_words(cell)]

@@ -12,8 +12,8 @@ from IPython.display import display
 from helpers.backstage import last_cell
 from helpers.backstage.givens import Givens, as_numbers
 from helpers.backstage.handed_in import Outline
-from helpers.backstage.records import Record, read_records
 from helpers.backstage.judging import judge
+from helpers.backstage.records import Record, read_records
 from helpers.backstage.variants import Data, Numbers, clean_id, fill_in, in_prose, pick
 
 # The ID for which each assignment last showed givens. This outlives a Workbook's cell run again.

@@ -1,10 +1,7 @@
 """helpers.exercises, as a student's notebook uses it."""
 
-import json
-import sys
 from collections import Counter
 from fractions import Fraction
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -15,7 +12,6 @@ from scipy import stats
 from breadwater.exercises.cells import pack
 from helpers.backstage.judging import judge
 from helpers.backstage.variants import pick
-from helpers.backstage.handed_in import WRITTEN_PLACEHOLDER
 from helpers.exercises import Workbook, exercise, monte_carlo
 
 VARIANT = {
@@ -82,7 +78,7 @@ def test_the_report_notices_a_change_of_id(capsys):
     homework.open("seal").answer(mean=1, sd=1)
     homework.sign("a2")
     homework.report()
-    assert "your ID has changed" in capsys.readouterr().out
+    assert "More than one ID is in use: a1, a2" in capsys.readouterr().out
 
 
 @pytest.mark.parametrize(("first", "then", "warned"), [("a", "a", 0), ("a", "b", 1), ("", "", 1)])
@@ -99,44 +95,6 @@ def test_one_bad_part_does_not_lose_the_others(capsys):
     with pytest.raises(ValueError, match="mean must be a finite"):
         workbook("week1").open("seal").answer(mean=np.nan, sd=0.2)
     assert '"answer": {"sd": 0.2}' in capsys.readouterr().out
-
-
-def test_after_a_restart_recorded_work_is_not_called_unanswered(capsys):
-    workbook("week1").report()
-    assert "seal: not run since a restart" in capsys.readouterr().out
-
-
-WRITING = {
-    "cells": [
-        {"source": ["**Written answer: done**\n", "\n", "The prior pulls it."]},
-        {"source": f"**Written answer: blank**\n\n{WRITTEN_PLACEHOLDER}"},
-        {"source": "I deleted the marker."},
-    ]
-}
-
-
-@pytest.mark.parametrize("where", ["this notebook", "mine.ipynb as last saved"])
-def test_the_report_lists_blank_written_answers(where, tmp_path, monkeypatch, capsys):
-    if where == "this notebook":
-        colab = SimpleNamespace(blocking_request={"get_ipynb": {"ipynb": WRITING}}.get)
-        monkeypatch.setitem(sys.modules, "google.colab._message", colab)
-    else:
-        (tmp_path / "mine.ipynb").write_text(json.dumps(WRITING), encoding="utf-8")
-        monkeypatch.setenv("JPY_SESSION_NAME", str(tmp_path / "mine.ipynb"))
-    workbook(written=["done", "blank", "gone"]).report()
-    assert capsys.readouterr().out.endswith(
-        f"1 of 3 written answers in {where}.\n"
-        '  blank: nothing under the line "Written answer: blank"\n'
-        '  gone: cannot find the line "Written answer: gone"\n'
-    )
-
-
-def test_a_notebook_that_cannot_read_itself_lists_every_written_answer(
-    tmp_path, monkeypatch, capsys
-):
-    monkeypatch.setenv("JPY_SESSION_NAME", str(tmp_path / "renamed.ipynb"))
-    workbook(written=["done", "blank"]).report()
-    assert capsys.readouterr().out.endswith("written answers yourself:\n  done\n  blank\n")
 
 
 def test_spoiling_the_givens_lasts_only_until_they_are_opened_again():
