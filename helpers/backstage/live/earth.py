@@ -34,7 +34,7 @@ def earth(crooked: bool = False) -> LiveFigure:
         "ways": {way: _runs(loop, length, shapes) for way, loop in loops.items()},
         "shapes": [_shape(a, b) for a, b in shapes],
         "land": _coasts(ocean),
-        "truth": round(truth, 4),
+        "truth": round(truth, 3),
     }
     shown = loops[ways[0]][: length if crooked else 100]
     description = "A globe with the tosses marked, beside the posterior for the share of water"

@@ -54,10 +54,10 @@ def random_walk(
     """Metropolis at its best: it starts on the ridge, and its steps are scaled and tuned."""
     rng, names = np.random.default_rng(6), ["mu", "sigma", "k"]
     here, step = exact[names].to_numpy()[:chains], exact[names].std().to_numpy() / 5
-    height, places = _log_posterior(here, weights), []
+    height, places = log_posterior(here, weights), []
     for i in range(TUNING_STEPS + draws):
         proposal = rng.normal(here, step)
-        proposed = _log_posterior(proposal, weights)
+        proposed = log_posterior(proposal, weights)
         accepted = np.log(rng.random(chains)) < proposed - height
         here = np.where(accepted[:, np.newaxis], proposal, here)
         height = np.where(accepted, proposed, height)
@@ -68,7 +68,7 @@ def random_walk(
     return dict(zip(names, np.transpose(places), strict=True))
 
 
-def _log_posterior(points: NDArray, weights: NDArray) -> NDArray:
+def log_posterior(points: NDArray, weights: NDArray) -> NDArray:
     priors = bakery.Priors()
     mu, sigma, k = points.T[..., np.newaxis]
     z = (weights - mu) / sigma

@@ -12,6 +12,10 @@ liveFigure.kinds.earth = (stage, chart) => {
   let runNumber = Math.floor(Math.random() * runs.length);
   let [tossed, facing] = [0, { longitude: -25, latitude: 20 }];
 
+  legend(stage, [
+    ["water", "posterior", "dot"], ["land", "data", "dot"],
+    ["before", "prior"], ["posterior", "posterior"], ["90% interval", "posterior", "wash"],
+  ]);
   const panels = add(stage, "div", "live-panels");
   const left = add(panels, "div");
   const shape = (look, radius) => ({
@@ -45,11 +49,9 @@ liveFigure.kinds.earth = (stage, chart) => {
   });
   const written = Object.assign(add(left, "div", "live-letters"), { ariaHidden: true });
 
-  const right = add(panels, "div");
   const truthLine = { type: "rule", stroke: "truth", strokeWidth: 1.5, strokeDash: [5, 4] };
-  legend(right, [["before", "prior"], ["posterior", "posterior"], ["90% interval", "posterior", "wash"]]);
-  const drawPosterior = plot(right, {
-    height: 236,
+  const drawPosterior = plot(panels, {
+    height: 250,
     x: { domain: [0, 1], axis: { title: "share of water, θ" } },
     y: { domain: [0, 4], axis: { title: "density" } },
     marks: {
@@ -111,7 +113,7 @@ liveFigure.kinds.earth = (stage, chart) => {
         pin: latest(),
         letter: latest(),
       },
-      { turn: [-facing.longitude, -facing.latitude], radius: n > 400 ? 1.6 : 2.8 },
+      { turn: [-facing.longitude, -facing.latitude], radius: n > 400 ? 1.4 : 2.8 },
     );
     written.replaceChildren(); // Newest first: the row is laid from the right, and hides what spills.
     for (const { text } of tosses.slice(-LETTERS_SHOWN).reverse()) add(written, "span", text, text);

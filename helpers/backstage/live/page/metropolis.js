@@ -10,7 +10,7 @@ liveFigure.kinds.metropolis = (stage, chart) => {
   let walk = chart.walks[chart.first];
 
   legend(stage, [
-    ["exact posterior", "ink"], ["draws", "posterior", "wash"],
+    ["posterior", "ink"], ["draws", "posterior", "wash"],
     ["walker", "posterior", "dot"], ["proposal", "data", "ring"], ["rejected", "truth", "cross"],
   ]);
   const drawHill = plot(stage, {
@@ -83,8 +83,8 @@ liveFigure.kinds.metropolis = (stage, chart) => {
     );
 
     const { ess, at } = lastCount(walk.ess, chart.essEvery, n, last);
-    const share = n ? `\nAccepted so far: ${Math.round(100 * (1 - refusals.length / n))}%.` : "";
-    say(words + share + (at ? ` Effective draws: ${number(ess)} in ${number(at)} steps.` : ""), moving);
+    const share = n ? `\nAccepted: ${Math.round(100 * (1 - refusals.length / n))}%.` : "";
+    say(words + share + (at ? ` Effective draws: ${number(ess)} of ${number(at)}.` : ""), moving);
   }
 
   slider(stage, "step size", chart.walks.map(({ size }) => size), chart.first, (index) => {

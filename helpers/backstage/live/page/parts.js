@@ -120,7 +120,7 @@ window.liveFigure ??= (() => {
     const line = Object.assign(add(parent, "p", "live-status"), { role: "status" });
     return (text, moving = false) => {
       line.ariaLive = moving ? "off" : "polite";
-      line.textContent = text;
+      line.textContent = text.replace(/ g\b/g, "\u00a0g");
     };
   }
 

@@ -11,7 +11,7 @@ liveFigure.kinds.ridge = (stage, chart) => {
   const last = Math.max(...chart.samplers.map(({ k }) => k.length));
   const most = Math.max(...chart.samplers.flatMap(({ ess }) => ess));
 
-  legend(stage, [["the posterior", "prior", "wash"], ["one chain's draws", "posterior", "dot"], ["its latest hops", "data"]]);
+  legend(stage, [["posterior", "prior", "wash"], ["one chain's draws", "posterior", "dot"], ["latest hops", "data"]]);
   const row = add(stage, "div", "live-thirds");
   const panels = chart.samplers.map((sampler) => {
     const panel = add(row, "div");
