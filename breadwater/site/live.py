@@ -20,7 +20,7 @@ from typing import Any
 import vl_convert
 from bs4 import BeautifulSoup
 
-from helpers.backstage.live.figure import PAGE, as_script, page_file
+from helpers.backstage.live.scripts import PAGE, as_script, page_file
 
 Chart = dict[str, Any]
 

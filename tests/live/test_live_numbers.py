@@ -16,7 +16,8 @@ from scipy import integrate, special, stats
 from breadwater.site.live import attach_charts
 from helpers import CHART_TYPE, bakery, datasets, sliders
 from helpers.backstage.live import jury, ridge
-from helpers.backstage.live.figure import as_script, effective_draws
+from helpers.backstage.live.figure import effective_draws
+from helpers.backstage.live.scripts import as_script
 
 
 def frame_at(chart, *setting):

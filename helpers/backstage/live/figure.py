@@ -3,18 +3,16 @@
 import base64
 import html
 import io
-import json
 from dataclasses import dataclass
-from importlib.resources import files
 from typing import Any
 
 import numpy as np
 from matplotlib.figure import Figure
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from helpers import CHART_TYPE, style
+from helpers.backstage.live.scripts import as_script, page_file
 
-PAGE = files("helpers.backstage.live") / "page"
 COLORS = {
     "prior": style.PRIOR,
     "posterior": style.POSTERIOR,
@@ -58,15 +56,6 @@ class LiveFigure:
         )
 
 
-def page_file(name: str) -> str:
-    return (PAGE / name).read_text(encoding="utf-8")
-
-
-def as_script(chart: dict[str, Any]) -> str:
-    """The chart as JSON, escaped so that no text in it can end a script element."""
-    return json.dumps(chart, separators=(",", ":"), allow_nan=False).replace("<", "\\u003c")
-
-
 def whole(values: ArrayLike, per_unit: float = 1) -> list:
     """Values as whole numbers of 1 / per_unit, which are light to send."""
     return np.rint(np.multiply(values, per_unit)).astype(int).tolist()
@@ -76,7 +65,7 @@ def rounded(values: ArrayLike, decimals: int) -> list:
     return np.round(np.asarray(values, dtype=float), decimals).tolist()
 
 
-def effective_draws(chains: np.ndarray, every: int) -> list[int]:
+def effective_draws(chains: NDArray, every: int) -> list[int]:
     """The bulk ESS of chains × draws, after each `every` draws and after the last."""
     import arviz as az  # slow to import, and most lessons never need it
 
