@@ -1,12 +1,12 @@
-"""The book's styles and scripts, and type from installed packages, so that pages call no other site."""
+"""The book's styles and scripts, and its type, which comes from installed packages."""
 
-import hashlib
 import io
+from functools import partial
 from importlib.metadata import distribution
 from pathlib import Path
 
 from breadwater.book import Book
-from breadwater.folder import write_file
+from breadwater.site.cache import cached
 
 FAMILIES = ("serif", "sans")
 STYLES = ("Regular", "It", "Semibold")
@@ -24,22 +24,15 @@ def static_assets(book: Book) -> dict[str, bytes]:
         folder = installed(f"font-source-{family}-pro", f"font_source_{family}_pro/files")
         assets[f"_static/fonts/{family}-LICENSE.txt"] = (folder / "LICENSE.txt").read_bytes()
         for style in STYLES:
-            font = _cached_web_font(folder / f"Source{family.title()}Pro-{style}.ttf", book.cache)
+            path = folder / f"Source{family.title()}Pro-{style}.ttf"
+            causes = [path.read_bytes(), Path(__file__).read_bytes()]
+            font = cached(book.cache, causes, partial(_web_font, path))
             assets[f"_static/fonts/{family}-{style.lower()}.woff"] = font
     return assets
 
 
 def installed(package: str, path: str) -> Path:
     return Path(str(distribution(package).locate_file(path)))
-
-
-def _cached_web_font(path: Path, cache: Path) -> bytes:
-    digest = hashlib.sha256(path.read_bytes() + Path(__file__).read_bytes()).hexdigest()
-    saved = cache / f"{digest[:32]}.woff"
-    if not saved.is_file():
-        cache.mkdir(parents=True, exist_ok=True)
-        write_file(saved, _web_font(path))
-    return saved.read_bytes()
 
 
 def _web_font(path: Path) -> bytes:

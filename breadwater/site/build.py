@@ -1,5 +1,6 @@
 """The one build path: run the notebooks, give Jupyter Book a copy, and finish what it writes."""
 
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import click
@@ -54,14 +55,14 @@ def site_files(
     """All but the PDF, from notebooks that have their outputs."""
     pages = outline(book, executed)
     stage = stage_pages(book, pages, executed, solutions)
-    articles, files = convert(book, pages, stage.files)
-    files |= static_assets(book)
-    files |= {f"_static/{name}": data for name, data in live_assets(stage.charts.values()).items()}
+    with ThreadPoolExecutor() as pool:  # Jupyter Book has a process of its own.
+        converting = pool.submit(convert, book, stage)
+        files = static_assets(book) | _downloads(book, executed, repository, solutions)
+        charts = [chart for on_page in stage.charts.values() for chart in on_page.values()]
+        files |= {f"_static/{name}": data for name, data in live_assets(charts).items()}
+        articles, pictures = converting.result()
+    files |= pictures
     files[".nojekyll"] = b""  # Served from a branch, Pages would hide folders that begin with _.
-    for source, notebook in executed.items():
-        name = f"{NOTEBOOK_FOLDER}/{Path(source).name}"
-        files[name] = download(notebook, book, repository, solutions)
-        files[f"{name}.js"] = as_script(files[name])
 
     with typesetter() as maths:
         for page, article in articles.items():
@@ -71,8 +72,19 @@ def site_files(
     files["search-index.js"] = search_index(articles, terms)
     for page, article in articles.items():
         finish_article(article, page, files)
-        attach_charts(article, stage.charts)
+        attach_charts(article, stage.charts[page])
         if page.kind in ("lesson", "notebook"):
             link_terms(article, page, terms)
     # Add slides/NAME.html to `files` here, and the page of the lesson NAME links to it.
     return files | frame_pages(book, articles, files, repository, PDF_NAME if pdf else None)
+
+
+def _downloads(
+    book: Book, executed: dict[str, NotebookNode], repository: Repository | None, solutions: bool
+) -> dict[str, bytes]:
+    files = {}
+    for source, notebook in executed.items():
+        name = f"{NOTEBOOK_FOLDER}/{Path(source).name}"
+        files[name] = download(notebook, book, repository, solutions)
+        files[f"{name}.js"] = as_script(files[name])
+    return files

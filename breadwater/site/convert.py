@@ -1,22 +1,38 @@
-"""Have Jupyter Book turn the staged sources into HTML, and check every link on the way."""
+"""Have Jupyter Book turn the staged sources into HTML, and check every link on the way.
 
-import shutil
+A notebook's page is converted again only if it, the settings, or any heading in the book has
+changed. Otherwise Jupyter Book is given its headings alone, for other pages to link to.
+"""
+
+import io
+import re
 import subprocess
 import sys
 import tempfile
+import zipfile
+from importlib.metadata import version
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
+from urllib.parse import unquote
 
 import click
 import yaml
 from bs4 import BeautifulSoup
+from nbformat.v4 import new_markdown_cell, new_notebook
 
-from breadwater.book import Book
+from breadwater.book import Book, notebook_bytes
 from breadwater.errors import UserError
+from breadwater.folder import write_file, write_folder
+from breadwater.site.cache import cache_file
 from breadwater.site.outline import Page
+from breadwater.site.staging import Stage
 
 # This theme writes a page's text and nothing else. The frame round it is in templates/.
 THEME = {"html_theme": "theme", "html_theme_path": [str(Path(__file__).parent)]}
+CONVERTERS = ("jupyter-book", "myst-nb", "myst-parser", "pygments", "sphinx")
+# Names, operators, punctuation and spaces have no colour, and would be most of a page's elements.
+PLAIN_TOKEN = re.compile(r'<span class="(?:n|nn|nb|o|p|w)">([^<]*)</span>')
+ATTACHMENT = re.compile(r'(?:src|href)="(?:\.\./)*(_(?:images|downloads)/[^"]+)"')
 
 
 class Converted(NamedTuple):
@@ -24,35 +40,43 @@ class Converted(NamedTuple):
     files: dict[str, bytes]  # the pictures and attachments that they refer to
 
 
-def read_config(book: Book) -> dict:
+def read_config(book: Book) -> dict[str, Any]:
     try:
         return dict(yaml.safe_load((book.root / "_config.yml").read_text(encoding="utf-8")))
     except yaml.YAMLError as error:
         raise UserError(f"_config.yml is not valid YAML: {error}") from error
 
 
-def convert(book: Book, pages: list[Page], sources: dict[str, bytes]) -> Converted:
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as temporary:
-        stage = Path(temporary).resolve()
-        # All but the notebooks, so that Jupyter Book never sees a solution that it should not.
-        skip = shutil.ignore_patterns("*.ipynb", ".*")
-        for folder in ("chapters", "figures"):
-            if (book.root / folder).is_dir():
-                shutil.copytree(book.root / folder, stage / folder, ignore=skip)
-        for name, content in (sources | _settings(book, pages)).items():
-            (stage / name).parent.mkdir(parents=True, exist_ok=True)
-            (stage / name).write_bytes(content)
-        _run_jupyter_book(stage)
-        built = stage / "_build" / "html"
-        made = [*built.glob("_images/*"), *built.glob("_downloads/*/*")]
-        return Converted(
-            {page: read_html(built / page.address) for page in pages},
-            {path.relative_to(built).as_posix(): path.read_bytes() for path in made},
+def convert(book: Book, stage: Stage) -> Converted:
+    pages = list(stage.sources)
+    shared = _settings(book, pages) | _pictures(book) | stage.pictures
+    causes = [*map(version, CONVERTERS), Path(__file__).read_bytes(), *shared, *shared.values()]
+    causes += stage.headings.values()
+    saved = {
+        page: cache_file(book.cache, [*causes, page.name, stage.sources[page]]) for page in pages
+    }
+    stale = [page for page in pages if page.kind == "text" or not saved[page].is_file()]
+
+    sources = {
+        page.source if page.kind == "text" else f"{page.name}.ipynb": (
+            stage.sources[page]
+            if page in stale
+            else notebook_bytes(new_notebook(cells=[new_markdown_cell(stage.headings[page])]))
         )
+        for page in pages
+    }
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as temporary:
+        built = _run_jupyter_book(Path(temporary).resolve(), shared | sources)
+        for page in stale:
+            write_file(saved[page], _with_attachments(built, page))
 
-
-def read_html(path: Path) -> BeautifulSoup:
-    return BeautifulSoup(path.read_text(encoding="utf-8"), "html.parser")
+    converted = Converted({}, {})
+    for page in pages:
+        with zipfile.ZipFile(saved[page]) as archive:
+            converted.files.update({name: archive.read(name) for name in archive.namelist()})
+        html = PLAIN_TOKEN.sub(r"\1", converted.files.pop(page.address).decode())
+        converted.articles[page] = BeautifulSoup(html, "html.parser")
+    return converted
 
 
 def _settings(book: Book, pages: list[Page]) -> dict[str, bytes]:
@@ -64,17 +88,38 @@ def _settings(book: Book, pages: list[Page]) -> dict[str, bytes]:
     return {"_config.yml": yaml.dump(config).encode(), "_toc.yml": yaml.dump(contents).encode()}
 
 
-def _run_jupyter_book(stage: Path) -> None:
+def _pictures(book: Book) -> dict[str, bytes]:
+    """Whatever a page might show or offer. No source, lest Jupyter Book see a private solution."""
+    return {
+        path.relative_to(book.root).as_posix(): path.read_bytes()
+        for folder in ("chapters", "figures")
+        for path in sorted((book.root / folder).rglob("[!.]*"))
+        if path.is_file() and path.suffix not in (".ipynb", ".md")
+    }
+
+
+def _run_jupyter_book(folder: Path, files: dict[str, bytes]) -> Path:
+    write_folder(folder, files, "stage")
     program = "from jupyter_book.cli.main import main; main()"
     options = ["--warningiserror", "--keep-going", "--quiet"]
     result = subprocess.run(
         [sys.executable, "-X", "utf8", "-c", program, "build", ".", *options],
-        cwd=stage,
+        cwd=folder,
         capture_output=True,
         encoding="utf-8",
     )
     if result.returncode:
         # Jupyter Book ends with a traceback of its own, which only says that there were warnings.
         complaints = result.stderr.rsplit("Traceback (most recent call last)", 1)[0].strip()
-        complaints = click.unstyle(complaints or result.stderr).replace(str(stage), ".")
+        complaints = click.unstyle(complaints or result.stderr).replace(str(folder), ".")
         raise UserError(f"The site was not written, because of these:\n{complaints}")
+    return folder / "_build" / "html"
+
+
+def _with_attachments(built: Path, page: Page) -> bytes:
+    html = (built / page.address).read_text(encoding="utf-8")
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name in {page.address, *map(unquote, ATTACHMENT.findall(html))}:
+            archive.write(built / name, name)
+    return buffer.getvalue()

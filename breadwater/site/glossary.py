@@ -20,7 +20,7 @@ class Term(NamedTuple):
 
 
 def read_terms(articles: dict[Page, BeautifulSoup]) -> list[Term]:
-    """A term is a heading over a paragraph, whose first link to another page is where it is taught."""
+    """A term is a heading over a paragraph, whose first link out is to where it is taught."""
     terms = []
     for page, article in articles.items():
         for section in sections(article) if page.name == GLOSSARY else []:

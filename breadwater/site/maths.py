@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from html import unescape
 from importlib.resources import files
 
 from bs4 import BeautifulSoup, Tag
@@ -42,20 +43,22 @@ class Typesetter:
         engine.eval((files("breadwater.site") / "typeset.js").read_text(encoding="utf-8"))
         engine.eval(f"startMathJax({json.dumps(sources)})")
 
-    def html(self, tex: str, *, display: bool, where: str) -> str:
-        result = self._engine.call("typeset", tex, display)
-        if "error" in result:
-            raise UserError(f"{where} has a faulty formula. {result['error']}: {tex.strip()}")
-        return str(result["html"])
-
     def typeset(self, article: BeautifulSoup, where: str) -> None:
         """Replace the TeX in each `.math` element. Its `data-text` is for search and tooltips."""
-        for formula in article.select(".math"):
-            tex = DELIMITERS.sub("", formula.get_text().strip())
-            html = self.html(tex, display=formula.name == "div", where=where)
-            formula.attrs.update({"class": "math", "data-text": _as_text(html)})
+        formulas = article.find_all(class_="math")
+        asked = [
+            {
+                "tex": DELIMITERS.sub("", formula.get_text().strip()),
+                "display": formula.name == "div",
+            }
+            for formula in formulas
+        ]
+        for formula, result in zip(formulas, self._engine.call("typeset", asked), strict=True):
+            if "error" in result:
+                raise UserError(f"{where} has a faulty formula. {result['error']}")
+            formula.attrs.update({"class": "math", "data-text": _as_text(result["html"])})
             formula.clear()
-            formula.append(Markup(html))
+            formula.append(Markup(result["html"]))
             _keep_punctuation_with(formula)
 
     def assets(self) -> dict[str, bytes]:
@@ -77,7 +80,7 @@ def _as_text(html: str) -> str:
     mathml = html[html.index("<math") :]
     if NOT_IN_A_ROW.search(mathml):
         return "…"
-    text = BeautifulSoup(mathml, "html.parser").get_text()
+    text = unescape(re.sub(r"<[^>]+>", "", mathml))
     return re.sub(r"([=<>≤≥≈∼∝])", r" \1 ", text).replace(",", ", ").replace("\u2061", " ")
 
 

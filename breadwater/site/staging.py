@@ -32,37 +32,47 @@ IMPORTS_PROMPT = "The imports that this lesson's code needs"
 
 
 class Stage(NamedTuple):
-    files: dict[str, bytes]
-    charts: dict[str, Chart]  # by the tag of the cell that shows each
+    sources: dict[Page, bytes]
+    headings: dict[Page, str]  # as Markdown
+    charts: dict[Page, dict[str, Chart]]  # by the tag of the cell that shows each
+    pictures: dict[str, bytes]
 
 
 def stage_pages(
     book: Book, pages: list[Page], executed: dict[str, NotebookNode], solutions: bool
 ) -> Stage:
-    stage = Stage({}, {})
+    stage = Stage({}, {}, {page: {} for page in pages}, {})
     homes = {source: heading_homes(notebook) for source, notebook in executed.items()}
     for page in pages:
         if page.kind == "text":
             text = (book.root / page.source).read_text(encoding="utf-8-sig")
             text = _with_borrowed_figures(text, page, executed, stage)
-            stage.files[page.source] = _relinked(text, page, homes, own=[]).encode()
+            stage.sources[page] = _relinked(text, page, homes, own=[]).encode()
+            stage.headings[page] = _headings([text])
             continue
         whole = executed[page.source]
-        part = NotebookNode({**whole, "cells": _cells(page, whole, solutions)})
+        part = NotebookNode({**whole, "cells": _cells(book, page, whole, solutions)})
         notebook = with_static_charts(part)
         for cell, original in zip(code_cells(notebook), code_cells(part), strict=True):
-            cell.metadata.setdefault("tags", []).extend(_chart_tags(original, stage))
+            cell.metadata.setdefault("tags", []).extend(_chart_tags(original, stage.charts[page]))
         own = heading_slugs(notebook.cells)
+        prose = [cell for cell in notebook.cells if cell.cell_type == "markdown"]
+        for cell in prose:
+            cell.source = _relinked(_marked_up(cell), page, homes, own)
         for number, cell in enumerate(notebook.cells):
             cell.id = f"cell-{number}"
-            if cell.cell_type == "markdown":
-                cell.source = _relinked(_marked_up(cell), page, homes, own)
         notebook.nbformat_minor = 5
-        stage.files[f"{page.name}.ipynb"] = notebook_bytes(notebook)
+        stage.sources[page] = notebook_bytes(notebook)
+        stage.headings[page] = _headings([cell.source for cell in prose])
     return stage
 
 
-def _cells(page: Page, notebook: NotebookNode, solutions: bool) -> list[NotebookNode]:
+def _headings(texts: list[str]) -> str:
+    found = (match for text in texts for match in CODE_OR_HEADING.finditer(text))
+    return "\n\n".join(match[0] for match in found if match["title"])
+
+
+def _cells(book: Book, page: Page, notebook: NotebookNode, solutions: bool) -> list[NotebookNode]:
     if page.kind == "exercises":
         cells = views.page(notebook, solutions).cells
     elif page.lesson:
@@ -135,13 +145,13 @@ def _relinked(markdown: str, page: Page, homes: dict[str, dict[str, str]], own: 
     return rewrite_links(markdown, to_its_page)
 
 
-def _chart_tags(cell: NotebookNode, stage: Stage) -> list[str]:
-    """Move the cell's charts to the stage, and return the tags by which they find it again."""
+def _chart_tags(cell: NotebookNode, charts: dict[str, Chart]) -> list[str]:
+    """Put the cell's charts in `charts`, and return the tags by which they find it again."""
     tags = []
     for output in cell.outputs:
         if CHART_TYPE in output.get("data", {}):
-            tags.append(f"chart-{len(stage.charts)}")
-            stage.charts[tags[-1]] = output.data[CHART_TYPE]
+            tags.append(f"chart-{len(charts)}")
+            charts[tags[-1]] = output.data[CHART_TYPE]
     return tags
 
 
@@ -155,9 +165,9 @@ def _with_borrowed_figures(
         for cell in (cell for notebook in executed.values() for cell in code_cells(notebook)):
             pictures = [out.data for out in cell.outputs if "image/png" in out.get("data", {})]
             if cell.metadata.get("figure") == name and pictures:
-                stage.files[f"{name}.png"] = base64.b64decode(pictures[0]["image/png"])
+                stage.pictures[f"{name}.png"] = base64.b64decode(pictures[0]["image/png"])
                 alt = cell.metadata.get("mystnb", {}).get("image", {}).get("alt", "")
-                tags = "".join(f" tag_{tag}" for tag in _chart_tags(cell, stage))
+                tags = "".join(f" tag_{tag}" for tag in _chart_tags(cell, stage.charts[page]))
                 return f'<div class="cell_output{tags}">\n\n![{alt}](/{name}.png)\n\n</div>'
         raise UserError(f"{page.source} shows the figure {name}, but no notebook draws it.")
 

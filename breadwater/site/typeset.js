@@ -21,12 +21,13 @@ globalThis.startMathJax = (sources) => {
   MathJax.loader.require("./startup.js");
 };
 
-globalThis.typeset = (tex, display) => {
-  try {
-    return { html: MathJax.startup.adaptor.outerHTML(MathJax.tex2chtml(tex, { display })) };
-  } catch (error) {
-    return { error: error.message };
-  }
-};
+globalThis.typeset = (formulas) =>
+  formulas.map(({ tex, display }) => {
+    try {
+      return { html: MathJax.startup.adaptor.outerHTML(MathJax.tex2chtml(tex, { display })) };
+    } catch (error) {
+      return { error: `${error.message}: ${tex.trim()}` };
+    }
+  });
 
 globalThis.styleSheet = () => MathJax.startup.adaptor.textContent(MathJax.chtmlStylesheet());
