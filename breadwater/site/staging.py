@@ -74,7 +74,7 @@ def _headings(texts: list[str]) -> str:
 
 def _cells(book: Book, page: Page, notebook: NotebookNode, solutions: bool) -> list[NotebookNode]:
     if page.kind == "exercises":
-        cells = views.page(notebook, solutions).cells
+        cells = views.page(notebook, solutions, book).cells
     elif page.lesson:
         cells = _lesson_cells(page.lesson, opening_code(notebook))
     elif page.kind == "chapter":
