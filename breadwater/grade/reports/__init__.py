@@ -1,0 +1,43 @@
+"""Turn rows into files: the gradebook, the instructor's pages and each student's feedback."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from breadwater.exercises.key import Key
+from breadwater.grade.reports import feedback
+from breadwater.grade.reports.feedback import feedback_name
+from breadwater.grade.reports.marking import marking_page
+from breadwater.grade.reports.rendering import Renderer
+from breadwater.grade.reports.sheets import grades_csv, to_mark_csv
+from breadwater.grade.reports.summary import difficulties, needing_attention, summary_pages, tally
+from breadwater.grade.rows import Change, Row
+
+__all__ = ["Reports", "difficulties", "feedback_name", "grades_csv", "needing_attention", "tally"]
+
+
+@dataclass
+class Reports:
+    key: Key
+    rows: list[Row]
+    notices: list[str]
+    changes: Sequence[Change] = ()
+    solutions: bool = False  # whether feedback gives the worked solution
+    marks_folder: str = ""  # where a file saved from the marking page belongs
+    _renderer: Renderer = field(default_factory=Renderer, init=False)
+
+    def files(self) -> dict[str, bytes]:
+        """The report folder."""
+        files = summary_pages(self.key, self.rows, self.notices, self.changes, self._renderer)
+        files["written.html"] = marking_page(self.key, self.rows, self.marks_folder, self._renderer)
+        files["to_mark.csv"] = to_mark_csv(self.key, self.rows)
+        for row in self.rows:
+            if row.student and row.file:
+                files[f"feedback/{feedback_name(row.student)}"] = self.feedback_html(row)
+        return files
+
+    def feedback_html(self, row: Row) -> bytes:
+        blocks = feedback.blocks(self.key, row, self.solutions)
+        return feedback.as_page(self.key, blocks, self._renderer)
+
+    def feedback_notebook(self, row: Row) -> bytes:
+        return feedback.as_notebook(feedback.blocks(self.key, row, self.solutions))
