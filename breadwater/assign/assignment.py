@@ -18,7 +18,15 @@ from breadwater.book import code_cells, find_book, notebook_bytes
 from breadwater.book.execute import execute
 from breadwater.errors import UserError
 from breadwater.exercises import source
-from breadwater.exercises.key import KEY_FILE, Key, Question, digest, read_key, without_pictures
+from breadwater.exercises.key import (
+    EARLIER_KEY_FILE,
+    KEY_FILE,
+    Key,
+    Question,
+    digest,
+    read_key,
+    without_pictures,
+)
 from breadwater.exercises.pool import NEIGHBOUR_LIMIT, Pool, draw_pools
 from breadwater.exercises.rerun import masked_mistakes
 from breadwater.exercises.scoring import check_answers
@@ -30,7 +38,7 @@ from breadwater.standalone.repository import find_repository
 from helpers.backstage.records import read_records
 
 KEY_PATH = f"instructor/{KEY_FILE}"
-EARLIER_KEY_PATH = "instructor/key_before_correction.json"
+EARLIER_KEY_PATH = f"instructor/{EARLIER_KEY_FILE}"
 
 
 def assign(

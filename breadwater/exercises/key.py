@@ -12,6 +12,7 @@ from helpers.backstage.variants import Data, fill_in, in_prose, pick
 # In format 1 every wrong part loses its points. From 2 on, a named mistake is charged once.
 FORMAT = 2
 KEY_FILE = "key.json"
+EARLIER_KEY_FILE = "key_before_correction.json"
 _PASTED_IMAGE = re.compile(r"(?:data:image/|attachment:)[^)\s\"]*")
 
 

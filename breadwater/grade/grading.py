@@ -8,12 +8,12 @@ from pathlib import Path
 import click
 
 from breadwater.errors import UserError
-from breadwater.exercises.key import Key, find_key, read_key
+from breadwater.exercises.key import EARLIER_KEY_FILE, Key, find_key, read_key
 from breadwater.folder import check_folder, write_file, write_folder
 from breadwater.grade import format_1
 from breadwater.grade.gradebook import Lateness, make_gradebook
 from breadwater.grade.inbox import read_inbox
-from breadwater.grade.last_run import MEMORY, read_last_run
+from breadwater.grade.last_run import MEMORY, changes_from_key, read_last_run
 from breadwater.grade.marks import PENALTY, marks_files, read_marks, read_points
 from breadwater.grade.platforms import find_sender
 from breadwater.grade.reports import Reports, difficulties, grades_csv, needing_attention, tally
@@ -65,6 +65,8 @@ def grade(job: Job) -> None:
     roster = _roster(job, submissions, notices)
     rows = make_gradebook(key, submissions, marks, roster, lateness, last_run.given_for, notices)
     changes = last_run.changes(key, rows)
+    if not last_run.rows and (earlier := key_file.with_name(EARLIER_KEY_FILE)).is_file():
+        changes = changes_from_key(read_key(earlier), rows)
 
     reports = Reports(key, rows, notices, changes, job.solutions, str(marks_folder))
     uploads = upload_files(key, rows, roster, job.column, reports, notices)
@@ -139,7 +141,7 @@ def _outcome(key: Key, rows: list[Row]) -> Iterator[str]:
 
 def _changed(changes: list[Change]) -> Iterator[str]:
     if changes:
-        yield f"Marks that changed since the last run: {len(changes)}"
+        yield f"Marks that changed: {len(changes)}"
     for student, column, before, after in changes:
         now = "none" if after is None else f"{after:g}"
         yield f"  {student}, {column}: {before:g} to {now}"

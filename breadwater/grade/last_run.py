@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from breadwater.errors import UserError
 from breadwater.exercises.key import Key
+from breadwater.exercises.scoring import auto_points, check_answers
 from breadwater.grade.rows import Change, Row
 from breadwater.grade.submission import Status
 from breadwater.grade.tables import number, read_table
@@ -39,6 +40,21 @@ class LastRun(NamedTuple):
                 changed = [Change(row.student, "total", total, row.total)]
             found += changed
         return found
+
+
+def changes_from_key(earlier: Key, rows: list[Row]) -> list[Change]:
+    """What correcting a key has changed, for when there is no earlier gradebook to compare."""
+    found = []
+    for row in rows:
+        for question in earlier.questions:
+            column = question.auto_column
+            if row.counted and column in row.parts.keys() & row.points.keys() - row.marks.keys():
+                before = auto_points(
+                    question, check_answers(earlier, question, row.counted.records)
+                )
+                if _differs(before, row.points[column]):
+                    found.append(Change(row.student, column, before, row.points[column]))
+    return found
 
 
 def _differs(before: float | None, after: float | None) -> bool:

@@ -9,6 +9,7 @@ import re
 from pathlib import Path
 
 import nbformat
+from bs4 import BeautifulSoup
 from click.testing import CliRunner
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
@@ -102,6 +103,11 @@ class Course:
         path = self.folder / "roster.csv"
         path.write_text(text, encoding="utf-8")
         return "--roster", path
+
+    def page_data(self):
+        """What the marking page knows."""
+        page = BeautifulSoup(self.page("written.html"), "html.parser")
+        return json.loads(page.select_one("#data").string)
 
     def page(self, name):
         return (self.report / name).read_text(encoding="utf-8")

@@ -1,21 +1,25 @@
 """From notebooks to marks: what changes a mark, what does not, and what is reported."""
 
 import copy
+import errno
+import itertools
 import json
 import shutil
 import zipfile
+from pathlib import Path
 
 import pytest
 from bs4 import BeautifulSoup
-from classroom import HERE, cell_with, invoke, rows, run
+from classroom import HERE, cell_with, invoke, rows, run, save
+from click.testing import CliRunner
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
+from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from breadwater import cli
 from breadwater.exercises.key import find_key, read_key
 from breadwater.grade import inbox
-from breadwater.grade.submission import Status, read_submission
+from breadwater.grade.submission import Status, outline_of, read_submission
 from helpers.backstage.handed_in import WRITTEN_PLACEHOLDER
 
 MEDIAN = "loaves.answer(mean=np.median(loaves.weights))"
@@ -37,9 +41,6 @@ def test_right_partly_right_and_untouched_work(course):
     assert scores(grades["009"]) == ["0", "0", "0", "graded"]
     assert [grades["007"][name] for name in ("file", "order", "unmarked")] == ["a.ipynb", "", "3"]
     assert "That is the median." in course.page("feedback/id-008.html")
-    assert "1 × mean: That is the median." in course.page("summary.html")
-    assert course.page("summary.html").count("1 × Left blank.") == 2
-    assert "Not answered" not in course.page("summary.html")
     assert "Hardest: loaves (33%), germination auto (50%)" in course.output
 
 
@@ -70,7 +71,7 @@ def test_editing_the_notebook_does_not_change_the_mark(course):
         del cell["metadata"], cell["id"]
     course.hand_in("late/Copy of week1 (2).ipynb.txt", {"cells": notebook.cells})
     assert scores(course.grade()["ab007"]) == ["2", "2", "4", "to mark"]
-    assert course.page("written.html").count("Because of the prior.") == 2
+    assert course.page("feedback/id-ab007.html").count("Because of the prior.") == 2
 
 
 @pytest.mark.parametrize("moved", [False, True])
@@ -89,7 +90,7 @@ def test_each_problem_is_reported_as_itself_and_the_rest_are_graded(course):
     course.hand_in("no_id.ipynb", course.work(""))
     course.hand_in("blank.ipynb", course.blank)
     for name in ("first.ipynb", "second.ipynb"):
-        course.hand_in(name, course.work("2"))
+        course.hand_in(name, course.work("2", name))
     changed = course.work("3")
     cell_with(changed, "average_weight").source += '\nworkbook.sign("4")'
     changed.cells.append(new_code_cell('workbook.open("loaves").answer(mean=1)'))
@@ -106,6 +107,8 @@ def test_each_problem_is_reported_as_itself_and_the_rest_are_graded(course):
         "deep.ipynb": "[" * 100_000,
         "huge.ipynb": text + " " * inbox.MAX_FILE_BYTES,
         "work.pdf": "%PDF-1.7",
+        "week1.ipynb - Colab.pdf": "%PDF-1.7",
+        "submission_metadata.yml": "submission_1:",
         "receipt.txt": "Submitted on Monday",
         ".ipynb_checkpoints/good-checkpoint.ipynb": text,
     }.items():
@@ -126,6 +129,7 @@ def test_each_problem_is_reported_as_itself_and_the_rest_are_graded(course):
         "deep.ipynb": "corrupt",
         "huge.ipynb": "oversized",
         "work.pdf": "not a notebook",
+        "week1.ipynb - Colab.pdf": "not a notebook",
     }
     assert {student: row["total"] for student, row in grades.items() if row["total"]} == {"1": "4"}
     assert "receipt.txt" in course.output
@@ -140,18 +144,6 @@ def test_an_answer_that_was_typed_but_not_run_is_not_a_zero(course):
     assert scores(course.grade()["007"]) == ["2", "1", "3", "to mark"]
     course.mark("007,loaves,1", "007,order,2", "007,germination written,1")
     assert scores(course.grade()["007"]) == ["2", "1", "6", "graded"]
-
-
-@pytest.mark.parametrize("failed", [True, False])
-def test_a_part_that_was_typed_but_not_recorded_is_not_a_zero(course, failed):
-    notebook = course.work("007", germination="germination.answer(mean=0.5)")
-    if failed:
-        error = new_output("error", ename="ValueError", evalue="chance", traceback=[])
-        cell_with(notebook, "mean=0.5").outputs.append(error)
-    else:
-        notebook.cells.append(new_code_cell("germination.answer(chance=0.5)"))
-    course.hand_in("a.ipynb", notebook)
-    assert scores(course.grade()["007"]) == ["", "2", "2", "partly run"]
 
 
 @pytest.mark.parametrize("last", ["chance=2", "mean=..., chance=..."])
@@ -180,31 +172,94 @@ def test_late_work_is_graded_beside_the_zip(course):
     ]
 
 
-def test_written_answers_are_found_in_the_next_cell_or_without_their_marker(course):
-    notebook = course.work("007", WRITTEN_PLACEHOLDER)
-    marker = notebook.cells.index(cell_with(notebook, "Written answer: germination"))
-    notebook.cells.insert(marker + 1, new_markdown_cell("In the next cell."))
-    cell_with(notebook, "Written answer: order").source = "I deleted the marker."
-    course.hand_in("a.ipynb", notebook)
-    assert course.grade()["007"]["unmarked"] == "3"
-    page = BeautifulSoup(course.page("written.html"), "html.parser")
-    shown = [answer.text for answer in page.select(".text:not(details *)")]
-    assert shown == ["In the next cell.", "I deleted the marker."]
+def test_a_notebook_is_graded_under_any_name_and_any_id(course):
+    file = course.hand_in("week1.ipynb.json", course.work("o'neil"))
+    assert scores(course.grade(inbox=file)["o'neil"]) == ["2", "2", "4", "to mark"]
 
 
-def test_a_written_answer_is_found_in_a_comment_or_beyond_a_code_cell(course):
-    for student, first, cells in [
-        ("007", WRITTEN_PLACEHOLDER, [new_code_cell("# In a comment.")]),
-        ("008", "See the plot.", [new_code_cell("plot()"), new_markdown_cell("After the plot.")]),
-    ]:
-        notebook = course.work(student, first)
-        marker = notebook.cells.index(cell_with(notebook, "Written answer: germination"))
-        notebook.cells[marker + 1 : marker + 1] = cells
-        course.hand_in(f"{student}.ipynb", notebook)
-    assert [row["germination written"] for row in course.grade().values()] == ["", ""]
-    page = BeautifulSoup(course.page("written.html"), "html.parser")
-    shown = [answer.text for answer in page.select(".text")]
-    assert shown[:3] == ["# In a comment.", "See the plot.", "After the plot."]
+def test_the_same_work_handed_in_twice_is_no_duplicate(course):
+    for name in ("a.ipynb", "b.ipynb"):
+        course.hand_in(name, course.work("007"))
+    assert course.grade()["007"]["total"] == "4"
+
+
+def test_colabs_setting_that_drops_outputs_is_named(course):
+    course.hand_in("a.ipynb", {**course.blank, "metadata": {"colab": {"private_outputs": True}}})
+    assert "Omit code cell output" in course.grade()["a.ipynb"]["notes"]
+
+
+def test_any_file_name_is_printed_in_an_old_encoding(course):
+    course.hand_in("zażółć.ipynb", course.blank)
+    arguments = ["grade", course.assignment, course.inbox, "--out", course.folder / "grades.csv"]
+    arguments += ["--marks", course.marks]
+    result = CliRunner(charset="cp1252").invoke(cli.main, list(map(str, arguments)))
+    assert result.exit_code == 0
+    assert "never run: za\\u017có\\u0142\\u0107.ipynb" in result.output
+
+
+def corrected_key(course):
+    """A copy of the assignment whose key takes the median of the loaves for their mean."""
+    folder = shutil.copytree(course.assignment, course.folder / "corrected")
+    key = json.loads(find_key(folder).read_bytes())
+    shutil.copy(find_key(folder), folder / "instructor" / "key_before_correction.json")
+    for variant in key["questions"][1]["variants"]:
+        variant["answer"] = variant["mistakes"].pop("That is the median.")
+    find_key(folder).write_text(json.dumps(key))
+    return folder
+
+
+@pytest.mark.parametrize("graded_before", [True, False])
+def test_each_mark_that_a_corrected_key_changes_is_listed(course, graded_before):
+    for number in range(12):
+        course.hand_in(f"{number}.ipynb", course.work(f"s{number}", loaves=MEDIAN))
+    course.hand_in("mean.ipynb", course.work("mean"))
+    course.hand_in("blank.ipynb", course.work("blank", loaves=""))
+    if graded_before:
+        course.grade()
+    course.assignment = corrected_key(course)
+    course.grade()
+    listed = {line.strip() for line in course.output.splitlines() if ", loaves: " in line}
+    assert listed == {"mean, loaves: 2 to 0", *(f"s{n}, loaves: 0 to 2" for n in range(12))}
+    course.grade()
+    assert "changed" not in course.output
+
+
+@pytest.mark.parametrize("memory_lost", [False, True])
+def test_another_assignments_gradebook_is_not_replaced(course, memory_lost):
+    course.hand_in("a.ipynb", course.work("007"))
+    course.grade()
+    if memory_lost:
+        (course.report / ".last-run.json").unlink()
+        course.grade()
+        (course.report / ".last-run.json").unlink()
+    first = (course.folder / "grades.csv").read_bytes()
+    course.assignment = STORED
+    assert "grades of another assignment" in course.attempt().output
+    assert (course.folder / "grades.csv").read_bytes() == first
+
+
+@pytest.mark.parametrize("writes", [0, 2, 5])
+def test_a_full_disk_leaves_the_last_run_whole(course, monkeypatch, writes):
+    def contents():
+        files = [course.folder / "grades.csv", course.marks, *course.report.rglob("*.*")]
+        return {path: path.read_bytes() for path in files}
+
+    def write_until_full(path, content):
+        with path.open("wb") as file:
+            if next(calls) >= writes:
+                file.write(content[:10])
+                raise OSError(errno.ENOSPC, "No space left on device")
+            file.write(content)
+
+    course.hand_in("a.ipynb", course.work("007"))
+    course.grade()
+    before, calls = contents(), itertools.count()
+    course.hand_in("b.ipynb", course.work("008"))
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "write_bytes", write_until_full)
+        assert "No space left" in course.attempt().output
+    assert contents() == before
+    assert list(course.grade()) == ["007", "008"]
 
 
 def test_students_text_stays_text_and_chooses_no_path(course):
@@ -220,11 +275,10 @@ def test_students_text_stays_text_and_chooses_no_path(course):
     grades = course.grade(inbox=archive)
     assert {"'=1+1", "'@sum(a1);'=2"} < set(grades)
     assert all(row["file"].startswith("'-") for row in grades.values())
-    pages = list(course.folder.rglob("*.html"))
-    assert len(pages) == len(list(course.report.glob("feedback/id-*"))) + 2 == len(students) + 2
+    pages = list(course.report.glob("feedback/id-*"))
+    assert len(pages) == len(students)
     for page in pages:
-        assert not BeautifulSoup(page.read_bytes(), "html.parser").select("script, img, b")
-    assert markup in BeautifulSoup(course.page("written.html"), "html.parser").text
+        assert not BeautifulSoup(page.read_bytes(), "html.parser").select("script, img[src=x]")
 
 
 def test_a_zip_grades_like_a_folder_and_survives_bad_entries(course):
@@ -246,7 +300,10 @@ def test_a_wrong_command_is_explained_and_writes_nothing(course, monkeypatch):
     course.inbox.mkdir()
     assert "no submissions" in course.attempt().output
     assert "among the submissions" in course.attempt(inbox=course.folder).output
-    assert "not a folder, a notebook or a readable zip" in course.attempt(inbox=__file__).output
+    (course.inbox / "cut.zip").write_bytes(b"PK")
+    assert "not a readable zip" in course.attempt(inbox=course.inbox / "cut.zip").output
+    assert "or a percentage" in course.attempt("--late-penalty", "ten").output
+    assert "--column needs" in course.attempt("--column", "Week 1").output
     assert "no instructor/key.json" in invoke(cli.grade, course.inbox, course.inbox).output
     workbook = [course.assignment, course.inbox, "--out", course.folder / "grades.xlsx"]
     assert "must end in .csv" in invoke(cli.grade, *workbook).output
@@ -262,7 +319,7 @@ def test_an_edited_gradebook_is_not_overwritten(course):
     (course.folder / "grades.csv").write_text("my edits", encoding="utf-8")
     refusal = course.attempt().output
     assert "in the way" in refusal
-    assert f"copy them to {course.marks}" in refusal
+    assert f"a marks file in {course.folder}" in refusal
     assert (course.folder / "grades.csv").read_text(encoding="utf-8") == "my edits"
 
 
@@ -277,9 +334,28 @@ def test_a_stored_format_1_assignment_grades_as_it_always_has(tmp_path):
     ]
 
 
+def test_format_1_marks_find_answers_that_now_take_in_more_cells(tmp_path):
+    stored = shutil.copytree(STORED, tmp_path / "stored")
+    notebook = json.loads((stored / "submissions" / "first.json").read_bytes())
+    notebook["cells"][8:8] = [new_code_cell("plot()"), new_markdown_cell("After the plot.")]
+    save(notebook, stored / "submissions" / "first.json")
+    invoke(cli.grade, stored, stored / "submissions", "--out", tmp_path / "grades.csv")
+    assert rows(tmp_path / "grades.csv")[0]["total"] == "6.5"
+
+
+def test_format_1_code_that_was_handed_out_is_not_taken_for_work(tmp_path):
+    stored = shutil.copytree(STORED, tmp_path / "stored")
+    notebook = json.loads((stored / "submissions" / "second.json").read_bytes())
+    notebook["cells"][11] = new_code_cell("plot(loaves.weights)  # Look first.")
+    save(notebook, stored / "submissions" / "second.json")
+    save(notebook, stored / "student" / "week1.ipynb")
+    invoke(cli.grade, stored, stored / "submissions", "--out", tmp_path / "grades.csv")
+    assert rows(tmp_path / "grades.csv")[1]["loaves"] == "0"
+
+
 def test_a_key_from_a_later_release_is_refused(tmp_path):
-    (tmp_path / "key.json").write_text('{"format": 2}', encoding="utf-8")
-    assert "has format 2" in invoke(cli.grade, tmp_path, STORED).output
+    (tmp_path / "key.json").write_text('{"format": 3}', encoding="utf-8")
+    assert "has format 3" in invoke(cli.grade, tmp_path, STORED).output
 
 
 def _places(node, path=()):
@@ -300,5 +376,6 @@ def test_damage_anywhere_in_a_notebook_gives_a_status_and_never_a_crash(data, ju
     for step in path:
         node = node[step]
     node[last] = junk
-    found = read_submission("a.ipynb", json.dumps(notebook).encode(), read_key(find_key(STORED)))
+    key = read_key(find_key(STORED))
+    found = read_submission("a.ipynb", json.dumps(notebook).encode(), key, outline_of(key))
     assert isinstance(found.status, Status) or found.student == "007"

@@ -1,13 +1,11 @@
-"""The two files that an instructor brings, as spreadsheets and learning platforms save them."""
+"""Marks files: which work a line belongs to, how several merge, and how spreadsheets save them."""
 
 import pytest
-from classroom import rows, save
+from classroom import cell_with, rows, save
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from breadwater.errors import UserError
 from breadwater.grade import names
-from breadwater.grade.roster import read_roster
 from breadwater.grade.tables import csv_bytes, read_table
 
 
@@ -33,7 +31,7 @@ def test_marks_are_started_once_merged_every_time_and_never_rewritten(course):
     course.hand_in("a.ipynb", course.work("007", "A new answer."))
     resubmitted = course.grade()["007"]
     assert (resubmitted["total"], resubmitted["status"]) == ("4", "to mark")
-    assert "is for other text" in resubmitted["notes"]
+    assert "is for other work" in resubmitted["notes"]
 
 
 def test_corrections_settle_ids_and_resubmissions(course):
@@ -56,7 +54,7 @@ def test_corrections_settle_ids_and_resubmissions(course):
         ("008", "nobody.ipynb", "3"),
         ("009", "late/new.ipynb", "4"),
     ]
-    assert "line 7: there is no file gone.ipynb" in course.output
+    assert "line 7: the file gone.ipynb is not among" in course.output
     assert "line 8: no submission has the ID 011" in course.output
 
 
@@ -116,6 +114,108 @@ def test_marks_follow_a_file_to_its_corrected_id(course, roster, loaves):
     assert "no submission" not in course.output
 
 
+MEDIAN = "loaves.answer(mean=np.median(loaves.weights))"
+
+
+def version(course, column, student="007"):
+    [row] = [row for row in course.page_data()["rows"] if row["student"] == student]
+    return row["versions"][column]
+
+
+@pytest.mark.parametrize("choice", ["007,,,,new.ipynb", "ignore,,,,old.ipynb"])
+def test_partial_credit_does_not_outlive_the_work_it_was_for(course, choice):
+    course.hand_in("old.ipynb", course.work("007", loaves=MEDIAN))
+    course.grade()
+    old = version(course, "loaves")
+    course.hand_in("new.ipynb", course.work("007"))
+    course.mark(f"007,loaves,0.5,,,{old}", choice)
+    row = course.grade()["007"]
+    assert row["loaves"] == "2" and "is for other work in loaves" in row["notes"]
+
+    course.mark("007,loaves,0.5", choice)
+    row = course.grade()["007"]
+    assert (row["loaves"], row["status"]) == ("", "unclear mark")
+    course.mark("007,loaves,0.5", choice, f"007,loaves,1.5,,,{version(course, 'loaves')}")
+    assert course.grade()["007"]["loaves"] == "1.5"
+
+
+def test_a_line_with_no_version_waits_when_its_one_file_is_replaced(course):
+    course.hand_in("a.ipynb", course.work("007", loaves=MEDIAN))
+    course.mark("007,loaves,0.5", "007,order,2", "007,bonus,1")
+    assert course.grade()["007"]["loaves"] == "0.5"
+    course.hand_in("a.ipynb", course.work("007"))
+    for _ in range(2):
+        row = course.grade()["007"]
+        assert (row["loaves"], row["order"], row["status"]) == ("", "2", "unclear mark")
+
+
+def test_a_zero_for_handing_in_nothing_does_not_cover_late_work(course):
+    course.hand_in("b.ipynb", course.work("008"))
+    roster = course.roster("ID\n007\n008")
+    course.grade(*roster)
+    course.mark(f"007,overall,0,,,{version(course, 'overall')}")
+    assert course.grade(*roster)["007"]["total"] == "0"
+    course.hand_in("a.ipynb", course.work("007"))
+    assert course.grade(*roster)["007"]["total"] == "4"
+
+
+def test_a_mark_lapses_when_only_a_picture_changes(course):
+    notebook = course.work("007", "![](attachment:a.png)")
+    cell_with(notebook, "answer: order").attachments = {"a.png": {"image/png": "AAAA"}}
+    course.hand_in("a.ipynb", notebook)
+    course.grade()
+    course.mark(f"007,order,2,,,{version(course, 'order')}")
+    assert course.grade()["007"]["order"] == "2"
+    cell_with(notebook, "answer: order").attachments = {"a.png": {"image/png": "BBBB"}}
+    course.hand_in("a.ipynb", notebook)
+    assert course.grade()["007"]["order"] == ""
+
+
+def test_several_files_merge_and_a_disagreement_waits_until_a_line_replaces_it(course):
+    course.hand_in("a.ipynb", course.work("007"))
+    course.mark("007,germination written,1", "007,order,1")
+    second = course.folder / "second.csv"
+    header = "student,exercise,points,id,replaces,assignment\n"
+    second.write_text(f"{header}007,loaves,1\n007,germination written,1\n007,order,2,m2")
+    row = course.grade("--marks", second)["007"]
+    assert (row["loaves"], row["germination written"], row["order"]) == ("1", "1", "")
+    assert row["status"] == "markers disagree"
+    assert "1 (marks.csv, line 3) and 2 (second.csv, line 4)" in course.output
+
+    second.write_text(f"{second.read_text()}\n007,order,1,m3,m2")
+    assert course.grade("--marks", second)["007"]["total"] == "5"
+    second.write_text(f"{header}007,bonus,1,,,week2-00000000")
+    assert "it is for week2-00000000" in course.attempt("--marks", second).output
+    assert "no marks file" in course.attempt("--marks", course.folder / "typo.csv").output
+
+
+def test_a_file_given_to_two_students_waits(course):
+    course.hand_in("a.ipynb", course.work(""))
+    course.mark("1,,,,a.ipynb", "2,,,,a.ipynb")
+    [row] = course.grade().values()
+    assert (row["student"], row["total"], row["status"]) == ("", "", "markers disagree")
+
+
+@pytest.mark.parametrize(
+    ("lines", "total", "status"),
+    [
+        (["late"], "3", "graded"),
+        (["late", "penalty,0"], "4", "graded"),
+        (["penalty,10%", "bonus,0.5"], "3.8", "graded"),
+        (["penalty,7", "bonus,1"], "1", "graded"),
+        (["overall,6", "late"], "5", "graded"),
+        (["overall,,Well done."], "4", "graded"),
+        (["excused"], "", "excused"),
+    ],
+)
+def test_lines_for_a_whole_student(course, lines, total, status):
+    course.hand_in("a.ipynb", course.work("007", ""))
+    course.mark(*(f"007,{line}" for line in lines))
+    row = course.grade("--late-penalty", "1")["007"]
+    assert (row["total"], row["status"]) == (total, status)
+    assert ("Well done." in course.page("feedback/id-007.html")) == ("Well" in lines[0])
+
+
 def test_work_marked_wholly_by_hand_is_graded(course):
     notebook = course.work("007")
     for cell in notebook.cells:
@@ -133,8 +233,6 @@ def test_marks_survive_a_european_spreadsheet_that_drops_zeros(course):
     course.hand_in("a.ipynb", course.work("007"))
     text = "Week 1;;;\r\n\r\nStudent;Exercise;Points;Comment\r\n7;Order;1,5;Très bien\r\n;;;\r\n"
     course.marks.write_bytes(text.encode("cp1252"))
-    assert "line 4: a letter cannot be read" in course.attempt().output
-    course.marks.write_bytes(text.encode("utf-8-sig"))
     assert course.grade()["007"]["order"] == "1.5"
     assert "Très bien" in course.page("feedback/id-007.html")
 
@@ -150,8 +248,7 @@ def test_marks_survive_a_european_spreadsheet_that_drops_zeros(course):
         (["2.02612E+11,order,1"], "has rounded the ID"),
         (["007,order,,,,v0123abcd;1"], "commas as its separator"),
         ([",order,1"], "names no student"),
-        (["007,order,1", "007,order,2"], "lines 2 and 3"),
-        (["1,,,,a.ipynb", "2,,,,a.ipynb"], "already given to 1"),
+        (["007,penalty,200%"], "not a number from 0 to 7"),
         (['007,order,1,"Unclosed', "007,loaves,1"], "marks.csv"),
     ],
 )
@@ -162,82 +259,10 @@ def test_a_doubtful_mark_stops_the_run_and_says_where(course, lines, message):
     assert not (course.folder / "grades.csv").exists()
 
 
-def test_a_roster_shows_who_is_missing_and_who_is_unknown(course):
-    course.hand_in("a.ipynb", course.work("007"))
-    course.hand_in("b.ipynb", course.work("8"))
-    grades = course.grade(*course.roster("Name,Student ID\nA,007\nB,008\n"))
-    assert [(r["student"], r["name"], r["total"], r["status"]) for r in grades.values()] == [
-        ("007", "A", "4", "to mark"),
-        ("008", "B", "", "not submitted"),
-        ("8", "", "4", "not on roster"),
-    ]
-    assert "Is it 008?" in grades["8"]["notes"]
-
-
-def test_a_roster_that_lost_its_zeros_in_a_spreadsheet_still_matches(course):
-    course.hand_in("a.ipynb", course.work("007"))
-    course.hand_in("b.ipynb", course.work("912@example.org"))
-    grades = course.grade(*course.roster("Name,Student ID\nA,7\nB,912\n"))
-    assert list(grades) == ["007", "912", "912@example.org"]
-    assert (grades["007"]["name"], grades["007"]["status"]) == ("A", "to mark")
-    assert "its 7 is taken to be 007" in course.output
-    assert "Is it 912?" in grades["912@example.org"]["notes"]
-    assert course.output.index("  not on roster") < course.output.index("  not submitted")
-
-
-def roster_of(folder, content, column=None):
-    path = folder / "roster.csv"
-    path.write_bytes(content if isinstance(content, bytes) else content.encode())
-    return list(read_roster(path, column, {"007"}))
-
-
-@pytest.mark.parametrize(
-    "content",
-    [
-        "007\nAB12\n",
-        "\ufeffid\r\n007\r\n\r\n ab 12 \r\n007\r\n",
-        "Statistics 2, spring\n\nName;Student ID\nA;007\nB;AB12\n;\n",
-        "Student,ID,SIS User ID,Section\n    Points Possible,,,\n"
-        '"A, A",51,007,1\n"B, B",52,ab12,1\n"Student, Test",53,,1\n',
-        "First name,Last name,ID number,Email address\nA,A,007,a@example.org\nB,B,ab12,\n",
-        '"Last Name"\t"Username"\t"Student ID"\n"Å"\t"a"\t"007"\n"B"\t"b"\t"ab12"'.encode("cp1252"),
-        "Name\tStudent ID\r\nÅ\t007\r\nB\tab12\r\n".encode("utf-16"),
-        "OrgDefinedId,Username,End-of-Line Indicator\n#007,#a,#\n#ab12,#b,#\n",
-    ],
-)
-def test_rosters_in_every_usual_form_read_alike(tmp_path, content):
-    assert roster_of(tmp_path, content) == ["007", "ab12"]
-
-
-@pytest.mark.parametrize(
-    ("content", "message"),
-    [
-        ("Matrikel\n007\n", "--roster-column"),
-        ("A,007\nB,008\n", "--roster-column"),
-        ("ID,Username\n1,a\n", "could be 'ID' or 'Username'"),
-        ("Name,ID\nA,007\nB,\n", "line 3, has no ID"),
-        ("ID\n007\n2.02E+11\n", "has rounded the ID"),
-        ("ID\n", "lists no students"),
-        (b"PK\x03\x04\x14\0\x06\0", "Save it as CSV UTF-8"),
-    ],
-)
-def test_a_doubtful_roster_is_explained(tmp_path, content, message):
-    with pytest.raises(UserError, match=message):
-        roster_of(tmp_path, content)
-
-
-def test_the_column_of_ids_is_found_without_its_leading_zeros(tmp_path):
-    assert roster_of(tmp_path, "Student,ID,SIS User ID\nA,51,7\nB,52,8\n") == ["7", "8"]
-
-
-def test_the_roster_column_can_be_named(tmp_path):
-    assert roster_of(tmp_path, "ID;Matrikel\n1;008\n", "matrikel") == ["008"]
-
-
 @settings(derandomize=True, max_examples=100, deadline=None)
-@given(st.lists(st.text('=+-@",a0é', min_size=1), min_size=2, max_size=2))
+@given(st.lists(st.text('=+-@",;a0é', min_size=1), min_size=2, max_size=2))
 def test_text_written_to_csv_is_never_a_formula_and_reads_back(tmp_path_factory, texts):
     path = tmp_path_factory.getbasetemp() / "round_trip.csv"
     path.write_bytes(csv_bytes([["student", "file"], texts]))
     assert not any(cell.startswith(tuple("=+-@")) for cell in rows(path)[0].values())
-    assert read_table(path, {"student", "file"}.__contains__).rows == [(2, texts)]
+    assert read_table(path, {"student", "file"}.__contains__).lines == [(2, texts)]
