@@ -142,6 +142,20 @@ def test_bad_points_undo_and_marking_alike_answers_apart(course, marker):
     assert sorted(written(regrade(course)).values()) == ["0", "1"]
 
 
+def test_a_click_that_ends_some_typing_is_not_lost(course, marker):
+    hand_in(course, s01="Same.", s02="Same.")
+    one = marker().open()
+    one.type("nToo short.\n-0.5\natSee me.")
+    one.page.click("#offered [aria-pressed=false]")
+    one.type("o")
+    one.page.get_by_label("Bonus").fill("1")
+    other = one.page.locator("#roll [aria-current=false]")
+    student = other.inner_text()[:3]
+    other.click()
+    assert one.text("#student h2") == student
+    assert one.save().read_text("utf-8").count('"0.50","Too short. [-0.5] See me."') == 2
+
+
 def test_a_change_of_mind_is_no_disagreement(course, marker):
     hand_in(course, s01="First.", s02="Second.", s03="Third.")
     course.mark(f"s02,{WRITTEN},1")

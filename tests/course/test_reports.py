@@ -134,6 +134,12 @@ def test_feedback_gives_the_key_away_only_when_asked(solutions):
             assert (secret in text) == solutions
 
 
+def test_an_id_stays_text_in_the_notebook():
+    row = replace(student(1), student="<b>$1$")
+    notebook = nbformat.reads(Reports(KEY, [row], []).feedback_notebook(row).decode(), as_version=4)
+    assert "&lt;b&gt;<span>$</span>1<span>$</span>" in notebook.cells[0].source
+
+
 def test_feedback_from_a_key_of_format_1_lists_the_givens():
     old = Key(KEY.assignment, [replace(SEEDS, statement="", solution="")], [], format=1)
     row = student(1, no_prior, key=old)

@@ -154,7 +154,9 @@ window.answers = (() => {
   find("note").onchange = ({ target }) => {
     apply(group(), (mark) => ({ ...mark, note: comments.tidy(target.value) }));
   };
-  find("note").onkeydown = (event) => event.key === "Enter" && event.target.blur();
+  find("note").onkeydown = ({ key, target }) => {
+    if (key === "Enter") target.blur();
+  };
 
   function draw() {
     const [answer] = group();
@@ -167,6 +169,38 @@ window.answers = (() => {
     find("separate").hidden = find("other-work").hidden = !alike;
     find("who").textContent = find("names").checked ? names.join(", ") : "";
     if (find("work").open) dom.show(find("cells"), group()[member % group().length].work);
+  }
+
+  // The buttons are kept while they can be, or a click that ends some typing would miss its button.
+  function drawComments(mark) {
+    const labels = question.offered.map(comments.label);
+    const list = find("offered");
+    if (list.dataset.labels !== labels.join("\n")) {
+      list.dataset.labels = labels.join("\n");
+      list.replaceChildren(...question.offered.map(commentItem));
+    }
+    const given = question.answers.flatMap((answer) => markOf(answer).given.map(comments.label));
+    list.querySelectorAll("li > :first-child").forEach((choice, index) => {
+      choice.ariaPressed = comments.has(mark, question.offered[index]);
+      const uses = given.filter((label) => label === labels[index]).length;
+      choice.querySelector("small").textContent = ` ×${uses}`;
+    });
+  }
+
+  function commentItem(comment, index) {
+    const choice = make(
+      "button",
+      { onclick: () => toggle(comment) },
+      make("kbd", {}, LETTERS[index]),
+      make("span", {}, comment.text, make("small")),
+      make("b", {}, comments.signed(comment.points).replace("-", "−")),
+    );
+    return make(
+      "li",
+      {},
+      choice,
+      button("Edit", () => edit(comment)),
+    );
   }
 
   function drawMark() {
@@ -183,28 +217,7 @@ window.answers = (() => {
         return button(words, () => apply(group(), () => comments.read(line, question.worth)));
       }),
     );
-    const given = question.answers.flatMap((answer) => markOf(answer).given.map(comments.label));
-    const focused = document.activeElement.id;
-    find("offered").replaceChildren(
-      ...question.offered.map((comment, index) => {
-        const uses = given.filter((label) => label === comments.label(comment)).length;
-        const choice = make(
-          "button",
-          { type: "button", id: `comment-${index}`, onclick: () => toggle(comment) },
-          make("kbd", {}, LETTERS[index]),
-          make("span", {}, comment.text, make("small", {}, ` ×${uses}`)),
-          make("b", {}, comments.signed(comment.points).replace("-", "−")),
-        );
-        choice.ariaPressed = comments.has(mark, comment);
-        return make(
-          "li",
-          {},
-          choice,
-          button("Edit", () => edit(comment)),
-        );
-      }),
-    );
-    find(focused)?.focus();
+    drawComments(mark);
     marks.preference(orderKey(question), question.offered);
     find("progress").max = question.answers.length;
     find("progress").value = question.answers.length - waiting(question);

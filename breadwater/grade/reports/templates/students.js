@@ -8,6 +8,7 @@ window.students = (() => {
   const known = new Set(rows.map((row) => row.student));
   let row = rows[0];
   let listed = rows;
+  let items = new Map();
 
   const decided = (row) =>
     [...Object.values(row.slots), ...row.files].some(
@@ -150,20 +151,27 @@ window.students = (() => {
       `${dom.who(row)} ${row.status} ${row.late}`.toLowerCase().includes(sought),
     );
     const from = Math.max(0, listed.indexOf(row) - LISTED + 1);
-    const items = listed.slice(from, from + LISTED).map((each) => {
-      const item = button(dom.who(each), () => open(each));
-      const [className, status] = decided(each) ? ["right", "changed here"] : ["", each.status];
-      item.append(make("small", { className: className || (each.problem ? "wrong" : "") }, status));
-      item.ariaCurrent = each === row;
-      return item;
-    });
+    const item = (each) =>
+      make("button", { onclick: () => open(each) }, dom.who(each), make("small"));
+    items = new Map(listed.slice(from, from + LISTED).map((each) => [each, item(each)]));
     const more =
       listed.length > LISTED && make("p", { className: "aside" }, "Search for the others.");
-    find("roll").replaceChildren(...items, more || "");
+    find("roll").replaceChildren(...items.values(), more || "");
+    refresh();
+  }
+
+  function refresh() {
+    items.forEach((item, each) => {
+      const className = decided(each) ? "right" : each.problem ? "wrong" : "";
+      const textContent = decided(each) ? "changed here" : each.status;
+      Object.assign(item.lastChild, { className, textContent });
+      item.ariaCurrent = each === row;
+    });
   }
 
   function open(chosen = row) {
     row = chosen;
+    if (!listed.includes(row)) find("search").value = "";
     draw();
     list();
     find("roll").querySelector("[aria-current=true]")?.scrollIntoView({ block: "nearest" });
@@ -185,5 +193,5 @@ window.students = (() => {
     Enter: () => find("student").querySelector("input")?.focus(),
   };
 
-  return { open, refresh: list, waiting, keys };
+  return { open, refresh, waiting, keys };
 })();
