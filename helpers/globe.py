@@ -1,6 +1,5 @@
 """The globe toss: a Beta prior, a binomial likelihood, and checks on the two."""
 
-import re
 from typing import Any
 
 import numpy as np
@@ -9,50 +8,16 @@ from numpy.typing import ArrayLike, NDArray
 from scipy import optimize, stats
 
 from helpers import checks, datasets
+from helpers.backstage.reading.tosses import Tosses, as_tosses, one_sequence
+from helpers.backstage.reading.tosses import parse_tosses as parse_tosses
 from helpers.backstage.seeds import Seed
 
-MAX_CHARACTERS = 10_000_000
-
-Tosses = str | ArrayLike
 Beta = Any  # a frozen scipy.stats.beta, whose class SciPy keeps private
-
-
-def parse_tosses(text: str) -> NDArray[np.bool_]:
-    """Turn text such as "WLW" or "w, l, w" into an array, True for water."""
-    if not isinstance(text, str):
-        raise TypeError(f'Tosses must be text such as "WLW", not {type(text).__name__}.')
-    if len(text) > MAX_CHARACTERS:
-        raise ValueError(f"The tosses are longer than the limit of {MAX_CHARACTERS:,} characters.")
-    if unknown := re.search(r"[^WLwl,;\s]", text):
-        toss = len(parse_tosses(text[: unknown.start()])) + 1
-        raise ValueError(
-            f"Unknown letter {unknown.group()!r} at position {unknown.start() + 1} "
-            f"(toss {toss}). Write W for water and L for land."
-        )
-    letters = np.frombuffer(text.upper().encode(), dtype="S1")
-    return letters[(letters == b"W") | (letters == b"L")] == b"W"
-
-
-def as_tosses(tosses: Tosses) -> NDArray[np.bool_]:
-    """Accept text, booleans, or zeros and ones."""
-    if isinstance(tosses, str):
-        return parse_tosses(tosses)
-    values = np.asarray(tosses)
-    if values.ndim == 0:
-        raise ValueError(f"Expected a sequence of tosses, not the single value {tosses!r}.")
-    if values.dtype != bool and (bad := np.flatnonzero(~np.isin(values, [0, 1]))).size:
-        raise ValueError(
-            f"Toss {bad[0] + 1} is {values.flat[bad[0]]}. Give True or 1 for water and "
-            'False or 0 for land, or one string such as "WLW".'
-        )
-    return values.astype(bool, copy=False)
 
 
 def count(tosses: Tosses) -> tuple[int, int]:
     """The numbers of water and of land in one sequence."""
-    tosses = as_tosses(tosses)
-    if tosses.ndim != 1:
-        raise ValueError(f"Expected one sequence of tosses, not an array of shape {tosses.shape}.")
+    tosses = one_sequence(tosses)
     water = int(tosses.sum())
     return water, tosses.size - water
 
@@ -107,7 +72,9 @@ def longest_run(tosses: Tosses) -> NDArray[np.int_]:
 
 def check_fit(tosses: Tosses, a: float = 1, b: float = 1, *, rng: Seed = None) -> checks.Check:
     """Posterior predictive checks of the longest run of water and the number of switches."""
-    tosses, rng = as_tosses(tosses), np.random.default_rng(rng)
+    tosses, rng = one_sequence(tosses), np.random.default_rng(rng)
+    if tosses.size < 2:
+        raise ValueError("There is nothing to check: runs and switches need two tosses or more.")
     thetas = update(tosses, a, b).rvs(checks.replications_for(tosses.size), random_state=rng)
     statistics = {"longest run": longest_run, "switches": count_switches}
     return checks.predictive_check(

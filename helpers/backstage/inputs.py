@@ -1,4 +1,4 @@
-"""The checks that weights must pass before they are analysed."""
+"""The checks that data must pass before they are analysed."""
 
 from typing import TYPE_CHECKING
 
@@ -11,17 +11,19 @@ if TYPE_CHECKING:
 MIN_LOAVES, MAX_LOAVES = 5, 1_000_000
 
 
-def one_list(values: ArrayLike) -> NDArray:
-    """A copy as a plain array, with a table of one column unwrapped and masked values left out."""
-    array = np.array(values, subok=np.ma.isMaskedArray(values))
-    if array.ndim == 2 and array.shape[1] == 1:
-        array = array.ravel()
-    return np.ma.compressed(array) if array.ndim == 1 else np.asarray(array)
+def plain_array(values: ArrayLike) -> NDArray:
+    """The values as an array, less those that are masked."""
+    if not np.ma.is_masked(values):
+        return np.asarray(values)
+    if np.squeeze(values).ndim > 1:
+        raise ValueError("Masked values can be left out of one list, but not out of a table.")
+    return np.ma.compressed(values)
 
 
 def as_weights(weights: ArrayLike) -> NDArray:
     """The weights as floats of our own, or the reason why they cannot be analysed."""
-    weights = one_list(weights).astype(float)
+    weights = plain_array(weights).astype(float)  # a copy, which later edits cannot reach
+    weights = weights.ravel() if weights.shape[1:] == (1,) else weights
     if weights.ndim != 1:
         raise ValueError(f"Expected one list of weights, not an array of shape {weights.shape}.")
     if not MIN_LOAVES <= weights.size <= MAX_LOAVES:

@@ -108,7 +108,7 @@ class Sampler:
         ]
         step = pm.NUTS(model=self.model, logp_dlogp_func=self.compiled, target_accept=target_accept)
         # A worker that is not forked imports and compiles afresh, which takes longer than a chain.
-        forks = multiprocessing.get_context().get_start_method() == "fork"
+        forks = multiprocessing.get_start_method() == "fork"
         # A wild early step can overflow. NUTS rejects it, and after tuning counts a divergence.
         with np.errstate(over="ignore", invalid="ignore"):
             return pm.sample(

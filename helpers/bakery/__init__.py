@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from helpers.backstage.quadrature.exact import ExactPosterior, exact_posterior
-from helpers.backstage.reading import read_weights
+from helpers.backstage.reading.weights import read_weights
 from helpers.bakery.inspection import inspect_weights
 from helpers.bakery.loaves import density, moments, published_year, quantile, simulate
 from helpers.bakery.priors import Priors

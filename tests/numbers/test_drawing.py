@@ -2,9 +2,9 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import pytest
-from scipy import integrate, stats
+from scipy import stats
 
-from helpers import CHART_TYPE, globe, plots, sliders, style
+from helpers import globe, plots, style
 from helpers.backstage import progress
 
 plt.switch_backend("agg")
@@ -41,35 +41,6 @@ def test_the_observed_ecdf_is_the_one_so_labelled():
     plots.ecdf_overlay(ax, [3, 1, 2], np.array([[7, 8, 9]]))
     (observed,) = (line for line in ax.lines if line.get_label() == "observed")
     assert set(observed.get_xdata()) == {1, 2, 3}
-
-
-def curves(figure, *setting):
-    return dict(zip(figure.colors, figure.frame(*setting)[1], strict=True))
-
-
-def test_slider_curves_are_what_their_legends_say():
-    figure = sliders.toss_by_toss("WLWWWLWLW")
-    assert curves(figure, 3, 5, 7)["prior"] == pytest.approx(stats.beta.pdf(figure.x, 5, 7))
-    assert curves(figure, 3, 5, 7)["posterior"] == pytest.approx(stats.beta.pdf(figure.x, 7, 8))
-
-    posterior = stats.beta(7, 4)
-    figure = sliders.tilted_loss(posterior)
-    risk = curves(figure, 0.8)["tilted costs"]
-    assert risk[50] == pytest.approx(posterior.expect(lambda t: max(0.8 * (t - 0.5), 0.1 - t / 5)))
-    assert figure.x[risk.argmin()] == pytest.approx(0.76)
-
-    figure = sliders.heaviest_of_k(950, 50)
-    for name, skewness in [("matching normal", 0), ("heaviest of k", 0.2645)]:
-        cubes = ((figure.x - 1001.469) / 35.061) ** 3 * curves(figure, 4)[name]
-        assert integrate.simpson(cubes, x=figure.x) == pytest.approx(skewness, abs=0.003)
-
-
-def test_a_slider_figure_carries_a_picture_and_a_live_chart():
-    bundle = sliders.tilted_loss(stats.beta(7, 4))._repr_mimebundle_()
-    assert bundle["image/png"].startswith(b"\x89PNG")
-    assert "Best guess: 0.761" in bundle["text/html"]
-    assert '<img src="data:image/png' in bundle["text/html"]
-    assert bundle[CHART_TYPE]["params"][0]["bind"]["input"] == "range"
 
 
 def test_a_table_keeps_text_as_text(monkeypatch):

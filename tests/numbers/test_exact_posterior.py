@@ -50,6 +50,7 @@ def test_reference_years(name):
     assert posterior.prob_k_below(1.5) == pytest.approx(reference[-1], rel=1e-3)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", HARD_CASES)
 def test_hard_cases_against_brute_force(name):
     weights, priors = HARD_CASES[name]
@@ -96,6 +97,52 @@ def test_stand_ins_keep_the_likelihood(n, shift, digits, tail):
     assert counts @ log_cdf(stand_ins) == pytest.approx(log_cdf(weights).sum(), abs=1e-3)
 
 
+@settings(max_examples=30)
+@given(st.integers(5, 60), st.floats(-2, 2), st.floats(1.6, 2.5), st.floats(880, 1020))
+def test_the_posterior_is_found_under_sharp_and_vague_priors(n, log_mu_sd, log_scale, mu_mean):
+    weights, priors = (
+        bakery.simulate(950, 50, 4, n, 24),
+        Priors(mu_mean, 10**log_mu_sd, 10**log_scale),
+    )
+    posterior = bakery.exact_posterior(weights, priors)
+    # Whatever the priors, the evidence of a range of k is the mean of those of its halves.
+    halves = [replace(priors, k_max=7.75), replace(priors, k_min=7.75)]
+    each = [bakery.exact_posterior(weights, half).log_evidence for half in halves]
+    assert posterior.log_evidence == pytest.approx(special.logsumexp(each) - np.log(2), abs=2e-3)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(2))
+def test_an_interval_finds_a_narrow_peak_beside_a_long_tail(seed):
+    humps = np.random.default_rng(seed).normal([[930], [1030]], 15, (2, 182)).ravel()
+    posterior = bakery.exact_posterior(humps, Priors(950, 200, 200, 0.1, 1000))
+    draws = posterior.draws(40_000, rng=1)["mu"]
+    below = [np.mean(draws < end) for end in posterior.interval("mu")]
+    assert below == pytest.approx([0.05, 0.95], abs=0.004)
+
+
+def test_a_sharp_prior_far_from_five_loaves_all_but_fixes_mu():
+    weights = bakery.simulate(950, 50, 4, 5, 24)
+    sigma, k = np.meshgrid(np.arange(10.5, 300), 0.5 + 14.5 * np.arange(0.5, 300) / 300)
+    z = (weights[:, None, None] - 900) / sigma
+    each = np.log(k / sigma) + stats.norm.logpdf(z) + (k - 1) * stats.norm.logcdf(z)
+    mass = special.softmax(each.sum(axis=0) + stats.norm.logpdf(sigma, scale=100))
+    means = bakery.exact_posterior(weights, Priors(900, 0.1, 100)).summary()["mean"]
+    assert means.tolist() == pytest.approx([900, np.sum(mass * sigma), np.sum(mass * k)], rel=1e-4)
+
+
+def test_masked_weights_do_not_count():
+    weights = np.ma.masked_less(np.r_[YEAR, 500], 800)
+    assert bakery.exact_posterior(weights).prob_k_below(1.5) == pytest.approx(0.009302, abs=1e-5)
+
+
+def test_a_fit_keeps_its_own_weights():
+    weights = YEAR.copy()
+    fit = bakery.exact_posterior(weights)
+    weights /= 1000
+    assert bakery.check_fit(fit, rng=1).failures() == []
+
+
 def test_fixed_k_is_a_point():
     posterior = bakery.exact_posterior(YEAR, bakery.HONEST)
     assert posterior.summary().loc["k"].tolist() == [1, 0, 1, 1]
@@ -116,6 +163,7 @@ def test_whole_k_evidence_is_the_average_over_each_k(weights):
     assert np.log(bakery.bayes_factor(weights, guilty, honest)) == pytest.approx(expected, abs=1e-3)
 
 
+@pytest.mark.slow
 def test_ranks_are_uniform_for_short_records():
     rng, ranks = np.random.default_rng(3), []
     for truth in Priors().draws(200, rng).to_dict("records"):
@@ -124,7 +172,9 @@ def test_ranks_are_uniform_for_short_records():
     assert stats.kstest(ranks, "uniform").pvalue.min() > 0.005
 
 
-@pytest.mark.parametrize("fit", [bakery.exact_posterior, bakery.sample_posterior])
+@pytest.mark.parametrize(
+    "fit", ["exact_posterior", pytest.param("sample_posterior", marks=pytest.mark.slow)]
+)
 @pytest.mark.parametrize(
     ("weights", "cause"),
     [
@@ -143,7 +193,7 @@ def test_ranks_are_uniform_for_short_records():
 )
 def test_bad_weights_are_named(fit, weights, cause):
     with pytest.raises(ValueError, match=cause):
-        fit(weights)
+        getattr(bakery, fit)(weights)
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@ import sys
 from itertools import groupby, pairwise
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -28,7 +29,10 @@ def test_case_and_separators_do_not_matter(typed):
         (lambda: globe.parse_tosses("W" * 10_000_001), "limit"),
         (lambda: globe.update([1, 0, np.nan]), "Toss 3 is nan"),
         (lambda: globe.update([6, 3]), "Toss 1 is 6"),
-        (lambda: globe.update(["W", "L"]), "one string"),
+        (lambda: globe.update("W L H"), "'H' at position 5.*one pair"),
+        (lambda: globe.update(pd.Series(["W", None, "L"])), "Toss 2 is (None|nan)"),
+        (lambda: globe.update(["W", "what"]), "Toss 2 is what"),
+        (lambda: globe.check_fit(""), "nothing to check"),
         (lambda: globe.update(np.ones((2, 2))), "one sequence"),
         (lambda: globe.update("W", a=0), "a must be positive"),
         (lambda: globe.update("W", b=np.nan), "b must be positive"),
@@ -42,7 +46,27 @@ def test_bad_input_is_named(call, cause):
 
 def test_no_tosses_give_the_prior():
     assert globe.update(globe.parse_tosses(" \n"), 2, 5).args == (2, 5)
-    assert globe.check_fit("", rng=1).failures() == []
+
+
+@pytest.mark.parametrize(
+    ("tosses", "counted"),
+    [
+        ("1 0 1 1 0", "1"),
+        ("H T H H T", "H"),
+        ("heads\ntails\nHeads\nheads\ntails\n", "H"),
+        (["W", "L", "W", "W", "L"], None),
+        (pd.Series(["water", "land", "water", "Water ", "land"]), None),
+        (pd.DataFrame({"coin": [*"hthht"]}), "H"),
+        (pd.Series([1, 0, 1, 1, 0], dtype="Int64"), None),
+        (np.array([[1.0], [0], [1], [1], [0]]), None),
+        (np.ma.masked_array([1, 0, 1, 1, 1, 0, 9], mask=[0, 0, 0, 0, 1, 0, 1]), None),
+    ],
+)
+def test_tosses_however_they_are_written(tosses, counted, capsys):
+    assert globe.update(tosses).args == (4, 3)
+    said = capsys.readouterr().out
+    assert said.startswith(f"Counting {counted} as water") if counted else not said
+    assert globe.check_fit(tosses, rng=1).observed["switches"] == 3
 
 
 @given(sequences, st.floats(2, 30), st.floats(2, 30))
@@ -89,6 +113,7 @@ def test_the_map_is_the_right_way_round():
     assert [ocean[place] for place in (sahara, north_pole, south_pole, pacific)] == [0, 1, 0, 1]
 
 
+@pytest.mark.slow
 def test_only_sampling_needs_pymc():
     code = "import sys; from helpers import bakery, globe, sliders; sys.exit('pymc' in sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True)

@@ -11,6 +11,8 @@ from scipy import integrate, special, stats
 from helpers import bakery
 from helpers.backstage.sampler import uncompiled
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def logp_and_gradient():

@@ -1,3 +1,5 @@
+import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -41,6 +43,11 @@ def read(tmp_path_factory):
         "day,loaf\n1,950.5\n2,1002\n3,987.25\n",
         ",loaf\n0,950.5\n1,1002\n2,987.25\n",
         "price,mass (g),note\n3,950.5,\n4,1002,burnt\n3,987.25,\n",
+        "day,weight\n1,950.5 gm\n2,1002 gm\n3,987.25 gm\n",
+        "id,weight_in_g,length_in_mm\n7,950.5,50\n3,1002,58\n9,987.25,54\n",
+        "note,weight\nred,950.5\n,1002\nof average size,987.25\n",
+        "Weights\n1;950,5\n2;1002\n3;987,25\n",
+        "day,weight,,\n1,950.5,,oven\n2,1002,,220\n3,987.25,,\n",
         "day  weight\n1  950.5\n2  1002\n3  987.25\n",
         "2026-01-01 950,5\n2026-01-02 1002\n2026-01-03 987,25\n",
         "weight,note\n950.5,\n1002,\n987.25,of average shape\n",
@@ -91,14 +98,11 @@ def test_a_file_is_read_exactly_or_called_ambiguous(
         ("1,950.5\n2,987.5\n3,991.5", "Row 1.*ambiguous"),
         ("950,1002\n948,987\n931,990", "Row 1.*ambiguous"),
         ("950.5\n987,5\n991.5", "Row 2 .*decimal mark"),
-        ("95O\n1002\n987", "Row 1.*header or a first weight"),
-        ("about 950\n1002\n987", "Row 1.*header or a first weight"),
-        ("weight\nNaN\n1002\n987", "Row 2.*header or a first weight"),
-        ("date,weight\n2026-01-01,\n2026-01-02,987", "Row 2"),
+        ("95O\n1002\n987", "'95O' in row 1"),
+        ("about 950\n1002\n987", "Row 1.*mistyped"),
         ("weight\nforgot\n1002\n987", "Row 2"),
         ("date,weight\n1 Jan,closed\n2 Jan,987\n3 Jan,990", "Row 2"),
         ("950\n\nforgot\n987", "Row 3 has 'forgot'"),
-        ("date,weight\n2026-01-01,950\n2026-01-02,", "Row 3 has no weight"),
         ("date,weight\n2026-01-01,950\n2026-01-02,987,5", "Row 3 has more numbers"),
         ("date,weight\n2026-01-01,950\n2026-01-02,987\nTotal,1937", "Row 4.*total"),
         ("Mon,950\nTue,987\nAverage (g),968.5", "Row 3.*average"),
@@ -106,15 +110,21 @@ def test_a_file_is_read_exactly_or_called_ambiguous(
         ("950\n987\n990\n1001\n\n982", "Row 6.*average"),
         ("950\n987\n990\n1001\n3928", "Row 5.*total"),
         ("Label,1000\n\nMon,950\nTue,987\nWed,990\nThu,1001", "Row 1.*setting"),
-        ("610 (half eaten)\n987\n990", "Row 1.*first weight"),
-        ("990 burnt\nforgot\n987\n990", "Row 1.*first weight"),
-        ("weight\nabout 2 lb\n987\n990", "Row 2.*first weight"),
-        ("day,grams\nMon,\nTue,987\nWed,990", "Row 2.*first weight"),
+        ("610 (half eaten)\n987\n990", "Row 1.*mistyped"),
+        ("990 burnt\nforgot\n987\n990", "Row 1.*mistyped"),
+        ("weight\nabout 2 lb\n987\n990", "Row 2.*not a weight"),
         ("Weight week 1;Week 2\n950;931\n948;987", "several columns"),
-        (",0\n0,987\n1,1012\n2,1003", "ambiguous"),
         ("950 g\n1.002 kg\n987 g", "Row 2 .*unit"),
-        ("a;b\n950;931\n948;987\n960;990", "Row 2 .*several columns"),
+        ("a;b\n950;931\n948;987\n960;990", "several columns"),
         ("950, 948, 987, 990, 1002", "one weight in each row"),
+        ("950\n1 kg\n987", "Row 2 .*unit"),
+        ("day,weight\n1,950\n2,0\n3,987", "Row 3 .*not a weight"),
+        ("day,weight\n1,heavy\n2,light\n3,light", "Row 2 .*not a weight"),
+        ("day,weight of the loaf\n1,heavy\n5,light\n9,light", "several columns"),
+        ("Tag;Gewicht\n1;schwer\n2;leicht\n3;leicht", "several columns"),
+        ("weight,\n950,\n987,\n990,\n,\n975.7,mean\n22.3,sd", "Row 6.*average"),
+        ("Tag;Gewicht\n1;950\n2;987\n3;990\nMittelwert;976", "Row 5.*average"),
+        ("weight\n73\n92\n61\n80\n68\n77\n85\n76.6", "Row 9.*average"),
         ("950\n1e999\n987", "Row 2"),
         ("1,58\n1,62\n2,63", "Row 1.*ambiguous"),
         (b"PK\x03\x04\x14\0\x06\0", "plain text"),
@@ -141,3 +151,45 @@ def test_kilograms_need_no_option(read):
 def test_an_oversized_file_is_refused(read):
     with pytest.raises(ValueError, match="limit of 50 MB"):
         read(b"950\n" * 12_500_001)
+
+
+SAVERS = {
+    "series.csv": lambda w, path: pd.Series(w).to_csv(path),
+    "bare series.csv": lambda w, path: pd.Series(w).to_csv(path, index=False),
+    "shuffled index.csv": lambda w, path: pd.Series(w, np.roll(range(w.size), 2), name="x").to_csv(
+        path
+    ),
+    "european.csv": lambda w, path: diary(w).to_csv(path, sep=";", decimal=",", encoding="cp1252"),
+    "diary.csv": lambda w, path: diary(w).to_csv(path, index=False, na_rep="NA"),
+    "series.xlsx": lambda w, path: pd.Series(w).to_excel(path),
+    "diary.XLSX": lambda w, path: diary(w).to_excel(
+        path, startrow=2, startcol=1, engine="openpyxl"
+    ),
+    "savetxt.txt": lambda w, path: np.savetxt(path, w, header="weight"),
+    "savetxt with days.txt": lambda w, path: np.savetxt(path, np.c_[1 : w.size + 1, w]),
+    "array.npy": lambda w, path: np.save(path, w),
+}
+
+
+def diary(weights):
+    days = pd.date_range("2026-03-01", periods=weights.size)
+    return pd.DataFrame({"date": days, "Bäcker": "Süd", "price": 3.2, "Weight (g)": weights})
+
+
+@pytest.mark.parametrize("name", SAVERS)
+@pytest.mark.parametrize("weights", [[73, 92, 61, 80, 68, 77], [0.95, 1.002, 1, 0.987, 1.013, 0.9]])
+def test_what_spreadsheets_pandas_and_numpy_save(tmp_path, name, weights):
+    SAVERS[name](np.array(weights), tmp_path / name)
+    assert bakery.read_weights(tmp_path / name).tolist() == weights
+
+    SAVERS[name](np.insert(np.array(weights, float), [0, 3], np.nan), tmp_path / name)
+    with pytest.warns(UserWarning, match="Left out 2 missing, and read 6"):
+        assert bakery.read_weights(tmp_path / name).tolist() == weights
+
+
+def test_a_workbook_with_numbers_on_two_sheets_names_them(tmp_path):
+    with pd.ExcelWriter(tmp_path / "two.xlsx") as workbook:
+        for year in ("first", "second"):
+            pd.Series(WEIGHTS).to_excel(workbook, sheet_name=year)
+    with pytest.raises(ValueError, match=r"first.*second"):
+        bakery.read_weights(tmp_path / "two.xlsx")

@@ -1,10 +1,17 @@
+import multiprocessing
+import os
+
 import arviz as az
 import numpy as np
 import pymc as pm
+import pytensor
 import pytest
 from reference_years import YEARS
+from scipy import signal
 
 from helpers import bakery, mcmc
+
+pytestmark = pytest.mark.slow
 
 NAMES = ["mu", "sigma", "k"]
 YEAR = bakery.published_year()
@@ -55,19 +62,59 @@ def test_a_short_run_says_so_and_its_seed_repeats_it():
     assert np.array_equal(first, short_run(YEAR, 1))
 
 
-def test_a_seed_repeats_a_run_in_a_newly_compiled_sampler():
-    with pm.Model() as model:
-        pm.Normal("x")
-    first, second = (mcmc.Sampler(model).run(20, 20, 2, seed=1, data={}) for _ in range(2))
-    assert np.array_equal(first.posterior["x"], second.posterior["x"])
+def test_no_call_leaves_a_trace_in_the_next():
+    def run():
+        return bakery.sample_posterior(YEAR, bakery.Priors(mu_sd=20), seed=1).posterior["mu"]
+
+    before, flags = run(), (pytensor.config.mode, pytensor.config.cxx, dict(os.environ))
+    with pytest.warns(mcmc.ConvergenceWarning, match="single chain"):
+        bakery.sample_posterior(YEAR[:30], chains=1)
+    assert np.array_equal(run(), before)
+    assert flags == (pytensor.config.mode, pytensor.config.cxx, dict(os.environ))
 
 
-def test_chains_that_disagree_or_diverge_are_reported():
-    idata = bakery.sample_posterior(YEAR, draws=2000, seed=1)
-    idata.posterior["mu"].values[0] += 40
-    idata.sample_stats["diverging"] = idata.sample_stats["diverging"] | True
-    with pytest.warns(mcmc.ConvergenceWarning, match="8000 draws diverged; R-hat for mu"):
+def test_a_system_that_cannot_fork_gets_the_same_draws(monkeypatch):
+    forked = bakery.sample_posterior(YEAR, seed=1).posterior["mu"]
+    monkeypatch.setattr(multiprocessing, "get_start_method", lambda: "spawn")
+    assert np.array_equal(bakery.sample_posterior(YEAR, seed=1).posterior["mu"], forked)
+
+
+@pytest.mark.parametrize(
+    ("shift", "stickiness", "diverged", "advice"),
+    [
+        (0, 0, True, "4000 draws diverged.*More draws will not help.*non-centre"),
+        (40, 0, False, "R-hat for mu is 1.[1-9].*chains disagree"),
+        (0, 0.95, False, "mu has [0-9]+ effective draws.*Take more draws"),
+    ],
+)
+def test_the_advice_fits_the_cause(shift, stickiness, diverged, advice):
+    idata = bakery.sample_posterior(YEAR, seed=1)
+    mu = idata.posterior["mu"].values
+    mu[:] = signal.lfilter([1], [1, -stickiness], mu - mu.mean())
+    mu[0] += shift
+    idata.sample_stats["diverging"] = idata.sample_stats["diverging"] | diverged
+    with pytest.warns(mcmc.ConvergenceWarning, match=advice):
         mcmc.warn_unless_converged(idata, NAMES)
+
+
+@pytest.mark.filterwarnings("ignore::helpers.mcmc.ConvergenceWarning")
+def test_sample_takes_any_model_that_pymc_takes_and_its_result_can_be_saved(tmp_path):
+    with pm.Model() as model:
+        whole = pm.DiscreteUniform("whole", 1, 8)
+        pm.Poisson("count", whole, observed=[3, 5])
+        top = pm.Uniform("top", 0.9, 3)
+        pm.Uniform("x", 0, top, observed=[0.2, 0.9, 0.5, 0.7])
+    idata = mcmc.sample(model, chains=2, seed=1)
+    k = np.arange(1, 9)
+    means = [
+        np.average(k, weights=k**8 * np.exp(-2 * k)),
+        1.5 * (0.9**-2 - 3**-2) / (0.9**-3 - 3**-3),
+    ]
+    table = mcmc.summary(idata, ["whole", "top"])
+    assert np.all(np.abs(table["mean"] - means) < 4.5 * table["mcse_mean"])
+
+    idata.to_netcdf(tmp_path / "fit.nc")
+    assert az.from_netcdf(tmp_path / "fit.nc").posterior["top"].equals(idata.posterior["top"])
 
 
 @pytest.mark.parametrize("bad", [{"draws": 0}, {"draws": 100.5}, {"chains": 0}])

@@ -13,6 +13,7 @@ from helpers.backstage.seeds import Seed
 from helpers.bakery.priors import PUBLISHED, Priors
 
 NAMES = ("mu", "sigma", "k")
+MAX_HALVINGS = 7
 NEGLIGIBLE = 1e-13  # cells with less probability than this are dropped
 
 
@@ -124,11 +125,21 @@ class ExactPosterior:
         if name == "mu":  # crowd the points near the mean, as the tails can be long
             mean, scale = self.mean(name), self.sd(name) / 4
             ends = np.arcsinh((np.array([low, high]) - mean) / scale)
-            x = (mean + scale * np.sinh(np.linspace(ends[0], ends[1], 72))).clip(low, high)
+            x = (mean + scale * np.sinh(np.linspace(*ends, 41))).clip(low, high)
         else:
-            x = np.geomspace(low, high, 96)
-        fine = np.interp(np.linspace(0, x.size - 1, 4096), np.arange(x.size), x)
-        cdf = np.maximum.accumulate(CubicSpline(x, self.density(name, x)).antiderivative()(fine))
+            x = np.geomspace(low, high, 49)
+        # A narrow peak can hide between the points. Halve the steps until all the mass is found.
+        heights = self.density(name, x)
+        for _ in range(MAX_HALVINGS):
+            middles = (x[:-1] + x[1:]) / 2
+            between = np.arange(1, x.size)
+            heights = np.insert(heights, between, self.density(name, middles))
+            x = np.insert(x, between, middles)
+            integral = CubicSpline(x, heights).antiderivative()
+            if abs(integral(high) - 1) < 2e-5:
+                break
+        fine = np.interp(np.linspace(0, x.size - 1, 8192), np.arange(x.size), x)
+        cdf = np.maximum.accumulate(integral(fine))
         return fine, cdf / cdf[-1]
 
     def _density_of_mu(self, x: NDArray) -> NDArray:

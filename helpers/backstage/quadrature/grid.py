@@ -102,8 +102,10 @@ def _zoom(
         inside = values >= peak[..., np.newaxis] - DEPTH
         first, last = inside.argmax(axis=-1), PROBES - inside[..., ::-1].argmax(axis=-1)
         step = (high - low) / PROBES * ~done
-        low = low + step * np.where(first == 0, -PROBES / 2, first - 1)
-        high = high + step * np.where(last == PROBES, PROBES / 2, last + 1 - PROBES)
+        # While the peak lies beyond one end, only widen: a narrow interval would creep to it.
+        trim = step * np.isin(values.argmax(axis=-1), [0, PROBES], invert=True)
+        low = low + np.where(first == 0, -step * PROBES / 2, trim * (first - 1))
+        high = high + np.where(last == PROBES, step * PROBES / 2, trim * (last + 1 - PROBES))
         done |= (first > 0) & (last < PROBES) & (last - first >= PROBES / 3)
         if done.all():
             return low, high, peak
