@@ -59,7 +59,8 @@ def site_files(
         converting = pool.submit(convert, book, stage)
         files = static_assets(book) | _downloads(book, executed, repository, solutions)
         charts = [chart for on_page in stage.charts.values() for chart in on_page.values()]
-        files |= {f"_static/{name}": data for name, data in live_assets(charts).items()}
+        live = live_assets(charts, book.cache)
+        files |= {f"_static/{name}": data for name, data in live.items()}
         articles, pictures = converting.result()
     files |= pictures
     files[".nojekyll"] = b""  # Served from a branch, Pages would hide folders that begin with _.

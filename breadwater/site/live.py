@@ -4,7 +4,7 @@ A *chart* is a live figure's numbers: the `helpers.CHART_TYPE` output of its cel
 `sliders.earth().chart`. To show one:
 
 1. put `embed(chart, still)` in the page, where `still` is the HTML of its picture;
-2. write the files of `live_assets(charts)` under _static/;
+2. write the files of `live_assets(charts, book.cache)` under _static/;
 3. have the page load _static/live.js, as Jupyter Book's pages do already.
 
 That script fetches the rest, by script elements so that it works from disk, once the figure is
@@ -14,12 +14,13 @@ takes the width, font and text colour of its place, and is dark under `[data-the
 
 import hashlib
 from collections.abc import Iterable
-from functools import cache
+from pathlib import Path
 from typing import Any
 
 import vl_convert
 from bs4 import BeautifulSoup
 
+from breadwater.site.cache import cached
 from helpers.backstage.live.scripts import PAGE, as_script, page_file
 
 Chart = dict[str, Any]
@@ -30,13 +31,15 @@ def embed(chart: Chart, still: str) -> str:
     return f'<div class="live" data-chart="{_name(chart)}">{still}</div>'
 
 
-def live_assets(charts: Iterable[Chart] = ()) -> dict[str, bytes]:
+def live_assets(charts: Iterable[Chart], cache: Path) -> dict[str, bytes]:
     """The files that these charts need, by their paths under _static/."""
     names = [path.name for path in PAGE.iterdir() if not path.name.startswith("notebook.")]
-    files = {"vega.js": _vega(), **{name: page_file(name) for name in names}}
+    files = {name: page_file(name).encode() for name in names}
+    causes = [vl_convert.get_vega_version(), Path(__file__).read_bytes()]
+    files["vega.js"] = cached(cache, causes, _vega)
     for chart in charts:
-        files[f"{_name(chart)}.js"] = f"document.currentScript.chart = {as_script(chart)};"
-    return {f"live/{name}": text.encode() for name, text in files.items()}
+        files[f"{_name(chart)}.js"] = f"document.currentScript.chart = {as_script(chart)};".encode()
+    return {f"live/{name}": content for name, content in files.items()}
 
 
 def attach_charts(html: BeautifulSoup, charts: dict[str, Chart]) -> None:
@@ -50,12 +53,11 @@ def _name(chart: Chart) -> str:
     return f"{chart['kind']}-{hashlib.sha256(as_script(chart).encode()).hexdigest()[:10]}"
 
 
-@cache
-def _vega() -> str:
+def _vega() -> bytes:
     """Vega without Vega-Lite, from the copy inside vl-convert. Nothing is downloaded."""
     # vl-convert 1.9 offers a snippet `vega`, but it is null. Its copy goes by this address.
     address = f"https://cdn.jsdelivr.net/npm/vega@{vl_convert.get_vega_version()}/+esm"
     snippet = f'import {{ View, parse }} from "{address}"; window.vega = {{ View, parse }};'
     bundle = vl_convert.javascript_bundle(snippet)  # type: ignore[call-arg]
     # In a function of its own, so that its top-level names clash with no other script's.
-    return f"(() => {{\n{bundle}\n}})();"
+    return f"(() => {{\n{bundle}\n}})();".encode()

@@ -32,7 +32,7 @@ def browser():
 def site(tmp_path_factory, figure):
     folder = tmp_path_factory.mktemp("live")
     (folder / "_static" / "live").mkdir(parents=True)
-    assets = live_assets(figure(name).chart for name in NAMES)
+    assets = live_assets([figure(name).chart for name in NAMES], folder / "cache")
     for name, content in {**assets, "live.js": LOADER.read_bytes()}.items():
         (folder / "_static" / name).write_bytes(content)
     for name in NAMES:
@@ -300,8 +300,9 @@ def test_nothing_loads_until_the_figure_is_near_and_then_little(new_tab, site, f
 
 
 @pytest.mark.parametrize("online", [False, True])
-def test_a_notebook_is_live_online_and_offline_shows_the_still(new_tab, figure, online):
-    module = live_assets()["live/vega.js"] + b"export const { View, parse } = window.vega;"
+def test_a_notebook_is_live_online_and_offline_shows_the_still(new_tab, site, figure, online):
+    vega = (site / "_static" / "live" / "vega.js").read_bytes()
+    module = vega + b"export const { View, parse } = window.vega;"
     headers = {"Content-Type": "text/javascript", "Access-Control-Allow-Origin": "*"}
     tab = new_tab()
     tab.route(

@@ -4,8 +4,9 @@ import("https://cdn.jsdelivr.net/npm/vega@6/+esm").then(
   (vega) => {
     window.vega = vega;
     for (const data of document.querySelectorAll(".live:not(.alive) > script")) {
-      const chart = JSON.parse(data.textContent);
-      if (chart.kind in liveFigure.kinds) liveFigure.show(data.parentElement, chart);
+      const [chart, figure] = [JSON.parse(data.textContent), data.parentElement];
+      figure.onkeydown = (event) => event.stopPropagation(); // Or Jupyter takes the arrow keys.
+      if (chart.kind in liveFigure.kinds) liveFigure.show(figure, chart);
     }
   },
   () => {},
