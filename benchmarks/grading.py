@@ -1,16 +1,21 @@
-"""Time `assign` and `grade`, beside nbgrader on the same exercises. Start-up is included."""
+"""Time `assign` and `grade`, beside nbgrader on the same exercises. Start-up is included.
+
+`grade` gets a Canvas zip and gradebook, and writes every report and upload.
+"""
 
 import contextlib
 import csv
 import io
 import json
 import tempfile
+import zipfile
 from pathlib import Path
 
 from benchmarks.measure import Row, run
 from breadwater.exercises import source
 from breadwater.exercises.cells import pack
 from breadwater.exercises.key import Key, find_key, read_key
+from helpers.backstage.handed_in import WRITTEN_MARKER
 from helpers.backstage.workbook import Workbook
 
 SIZES = (30, 300, 3000)
@@ -24,31 +29,69 @@ def rows() -> list[Row]:
     slugs = [exercise.slug for exercise in exercises[:HOMEWORK_LENGTH]]
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        assigning = run(
-            folder, "breadwater", "assign", NAME, "--nbgrader", "--only", ",".join(slugs)
-        )
-        found = [Row("assign", f"{len(slugs)} exercises, any class size", *assigning[:2])]
+        made = run(folder, "breadwater", "assign", NAME, "--nbgrader", "--only", ",".join(slugs))
+        found = [
+            Row("assign", f"{len(slugs)} exercises, any class size", made.seconds, made.peak_mb)
+        ]
         key = read_key(find_key(folder / NAME))
         baseline = _nbgrader(folder / NAME / "instructor" / "nbgrader", key, SIZES[0])
-        found.append(Row("nbgrader autograde", f"{SIZES[0]} submissions", *baseline))
+        found.append(baseline)
         for size in SIZES:
-            seconds, peak = _grade(folder, key, size)
-            comparison = f"{1000 * seconds / size:.1f} ms each"
-            if size == SIZES[0]:
-                comparison += f"; {baseline[0] / seconds:.0f} times as fast as nbgrader"
-            found.append(Row("grade", f"{size:,} submissions", seconds, peak, comparison))
+            write_class(folder, key, size)
+            for timed in (_grade(folder, key, size), _grade_strangers(folder, key, size)):
+                comparison = f"{1000 * timed.seconds / size:.1f} ms each"
+                if size == SIZES[0]:
+                    comparison += f"; {baseline.seconds / timed.seconds:.0f} times nbgrader's speed"
+                found.append(timed._replace(comparison=comparison))
     return found
 
 
-def _grade(folder: Path, key: Key, size: int) -> tuple[float, float]:
+def write_class(folder: Path, key: Key, size: int) -> None:
+    """The submissions, with full marks for their words; their roster; and one of strangers."""
     solved = (folder / NAME / "instructor" / f"{NAME}_solved.ipynb").read_bytes()
-    inbox = folder / "inbox"
-    inbox.mkdir(exist_ok=True)
-    for student in _students(size):
-        (inbox / f"{student}.ipynb").write_text(_solved_by(student, solved, key), encoding="utf-8")
-    measured = run(folder, "breadwater", "grade", NAME, "inbox", "--out", f"{size}.csv")
-    _require_full_marks(folder / f"{size}.csv", "total", key, size)
-    return measured[:2]
+    accounts = dict(enumerate(_students(size), 1000))
+    with zipfile.ZipFile(folder / "submissions.zip", "w", zipfile.ZIP_DEFLATED, True, 1) as archive:
+        for account, student in accounts.items():
+            name = f"student_{account}_{account}0_{NAME}.ipynb"
+            archive.writestr(name, _solved_by(student, solved, key))
+    header = ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", f"{NAME} (1)"]
+    for file, prefix in (("roster.csv", ""), ("strangers.csv", "9")):
+        people = ([s, f"{prefix}{a}", f"{prefix * 3}{s}", "", "A", ""] for a, s in accounts.items())
+        _write_csv(folder / file, [header, *people])
+    marks = [
+        [student, question.written_column, str(question.written_points), "Well argued."]
+        for student in accounts.values()
+        for question in key.questions
+        if question.written_points
+    ]
+    _write_csv(folder / "marks.csv", [["student", "exercise", "points", "comment"], *marks])
+
+
+def _write_csv(path: Path, lines: list[list[str]]) -> None:
+    with path.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows(lines)
+
+
+def _run_grade(folder: Path, what: str, roster: str, size: int) -> Row:
+    options = ["--roster", f"{roster}.csv", "--marks", "marks.csv", "--out", f"{roster}{size}.csv"]
+    measured = run(folder, "breadwater", "grade", NAME, "submissions.zip", *options)
+    return Row(what, f"{size:,} submissions", measured.seconds, measured.peak_mb)
+
+
+def _grade(folder: Path, key: Key, size: int) -> Row:
+    timed = _run_grade(folder, "grade, with uploads", "roster", size)
+    upload = folder / f"roster{size}_report" / "upload"
+    _require(upload / "grades.csv", f"{NAME} (1)", sum(key.columns.values()), size)
+    with zipfile.ZipFile(upload / "feedback.zip") as feedback:
+        if len(feedback.namelist()) != size:
+            raise RuntimeError(f"{upload} lacks feedback for some of the {size} students.")
+    return timed
+
+
+def _grade_strangers(folder: Path, key: Key, size: int) -> Row:
+    timed = _run_grade(folder, "grade, roster matches nobody", "strangers", size)
+    _require(folder / f"strangers{size}.csv", "total", sum(key.columns.values()), size)
+    return timed
 
 
 def _solved_by(student: str, solved: bytes, key: Key) -> str:
@@ -56,6 +99,9 @@ def _solved_by(student: str, solved: bytes, key: Key) -> str:
     answers = {q.slug: key.variant(q, student)["answer"] for q in key.questions}
     workbook = Workbook(pack({"assignment": key.assignment, "exercises": {}, "written": []}))
     notebook = json.loads(solved.replace(b'\\"instructor\\"', f'\\"{student}\\"'.encode()))
+    for cell in notebook["cells"]:
+        if cell["cell_type"] == "markdown" and WRITTEN_MARKER.match("".join(cell["source"])):
+            cell["source"] = f"{''.join(cell['source'])} So says {student}."  # No two are alike.
     for output in (output for cell in notebook["cells"] for output in cell.get("outputs", [])):
         for number, line in enumerate(output.get("text", [])):
             if line.startswith("Recorded") and (slug := json.loads(line[8:]).get("exercise")):
@@ -65,7 +111,7 @@ def _solved_by(student: str, solved: bytes, key: Key) -> str:
     return json.dumps(notebook, indent=1)
 
 
-def _nbgrader(root: Path, key: Key, size: int) -> tuple[float, float]:
+def _nbgrader(root: Path, key: Key, size: int) -> Row:
     run(root, "nbgrader", "generate_assignment", NAME)
     solved = (root / "source" / NAME / f"{NAME}.ipynb").read_text(encoding="utf-8")
     for student in _students(size):
@@ -75,17 +121,17 @@ def _nbgrader(root: Path, key: Key, size: int) -> tuple[float, float]:
         path.write_text(signed, encoding="utf-8")
     measured = run(root, "nbgrader", "autograde", NAME)
     run(root, "nbgrader", "export")
-    _require_full_marks(root / "grades.csv", "score", key, size)
-    return measured[:2]
+    _require(root / "grades.csv", "score", sum(q.auto_points for q in key.questions), size)
+    return Row("nbgrader autograde", f"{size} submissions", measured.seconds, measured.peak_mb)
 
 
 def _students(size: int) -> list[str]:
     return [f"s{number:05}" for number in range(size)]
 
 
-def _require_full_marks(grades: Path, column: str, key: Key, size: int) -> None:
+def _require(grades: Path, column: str, points: int, size: int) -> None:
     """A fast grader that gets the marks wrong has not been timed."""
     with grades.open(encoding="utf-8-sig", newline="") as file:
-        totals = [round(float(row[column]), 2) for row in csv.DictReader(file)]
-    if totals != [sum(question.auto_points for question in key.questions)] * size:
-        raise RuntimeError(f"{grades} does not give all {size} students every automatic mark.")
+        totals = [round(float(row[column]), 2) for row in csv.DictReader(file) if row[column]]
+    if totals != [points] * size:
+        raise RuntimeError(f"{grades} does not give all {size} students {points} points.")

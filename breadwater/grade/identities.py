@@ -22,7 +22,7 @@ class Pile:
     student: str
     files: list[Submission] = field(default_factory=list)  # with those to be ignored
     counting: list[Submission] = field(default_factory=list)
-    chosen: list[Submission] = field(default_factory=list)
+    chosen: dict[Submission, Mark] = field(default_factory=dict)
     lines: list[Mark] = field(default_factory=list)  # that name these files
 
 
@@ -51,7 +51,7 @@ def sort_into_piles(
             m for m in lines[submission] if not m.replaced and m.version in ("", submission.version)
         ]
         named = {roster.student(spellings.get(m.student, m.student)): m for m in live}
-        ignored, chosen = named.keys() == {IGNORE}, False
+        ignored, chosen = named.keys() == {IGNORE}, {}
         if len(named) > 1:
             said = " and ".join(f"{student} ({mark.place})" for student, mark in named.items())
             notices.append(f"The marks disagree: {submission.file} is given to {said}.")
@@ -59,7 +59,8 @@ def sort_into_piles(
         elif named and not ignored:
             [student] = named
             # Correcting an ID must not push aside work that arrives later.
-            chosen = student == claim.student and claim.doubt is not Status.BORROWED_ID
+            if student == claim.student and claim.doubt is not Status.BORROWED_ID:
+                chosen = {submission: named[student]}
             claim = Claim(student, note=_typed_as(submission, student, roster))
         submission.status = submission.status or claim.doubt
         if claim.note and submission.records:
@@ -69,7 +70,7 @@ def sort_into_piles(
         pile.files.append(submission)
         pile.lines += lines[submission]
         pile.counting += [] if ignored else [submission]
-        pile.chosen += [submission] if chosen else []
+        pile.chosen |= chosen
         nameless += [] if claim.student else [pile]
 
     ordered = [piles[student] for student in sorted(piles)] + nameless
@@ -133,7 +134,11 @@ def _typed_as(submission: Submission, student: str, roster: Roster) -> str:
 
 def _those_that_count(pile: Pile, notices: list[str]) -> list[Submission]:
     """One file, unless it takes the instructor to choose."""
-    files = pile.chosen or pile.counting
+    files = list(pile.chosen) or pile.counting
+    if pile.chosen and all(mark.version for mark in pile.chosen.values()):
+        # The marking page rules on every file that it shows, so a later one is new to the marker.
+        last_run = max(file.last_run for file in files)
+        files = files + [file for file in pile.counting if file.last_run > last_run]
     if len({file.sender.account for file in files if file.sender.time}) == 1:
         latest = max(file.sender.time for file in files if file.sender.time)
         files = [file for file in files if file.sender.time in (None, latest)]

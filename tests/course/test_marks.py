@@ -149,6 +149,17 @@ def test_a_line_with_no_version_waits_when_its_one_file_is_replaced(course):
         assert (row["loaves"], row["order"], row["status"]) == ("", "2", "unclear mark")
 
 
+def test_a_choice_made_on_the_page_does_not_push_aside_later_work(course):
+    for name in ("a", "b"):
+        course.hand_in(f"{name}.ipynb", course.work("007", name))
+    course.grade()
+    [row] = course.page_data()["rows"]
+    course.mark(f"007,,,,b.ipynb,{row['files'][1]['version']}")
+    assert course.grade()["007"]["file"] == "b.ipynb"
+    course.hand_in("c.ipynb", course.work("007", "c"))
+    assert course.grade()["007"]["file"] == "b.ipynb | c.ipynb"
+
+
 def test_a_zero_for_handing_in_nothing_does_not_cover_late_work(course):
     course.hand_in("b.ipynb", course.work("008"))
     roster = course.roster("ID\n007\n008")
