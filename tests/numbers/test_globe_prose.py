@@ -10,7 +10,7 @@ import pytest
 from prose import CHAPTERS, check_quoted_numbers
 from scipy import integrate, optimize, special, stats
 
-from helpers import datasets, globe
+from helpers import checks, datasets, globe
 
 
 def density(theta):
@@ -78,11 +78,14 @@ def predicting_phrases():
     ocean = datasets.earth().mean(axis=1)
     area = np.diff(np.sin(np.radians(np.arange(-90, 91)))) / 2
     return [
+        f"probability {stats.binom.pmf(6, 9, 0.3):.3f} on the dry planet",
+        f"or about {stats.binom.pmf(6, 9, [0.3, 0.7]) @ [1 / 4, 3 / 4]:.1f}.",
         f"its mean, {chances @ counts:.3f}",
         f"variance, {chances @ counts**2 - (chances @ counts) ** 2:.3f}",
         f"its variance is {9 * (6 / 9) * (3 / 9):.3f}",
         f"probability {chances[:3].sum():.3f}",
         f"the MAP gives {sum(comb(9, w) * 2**w for w in range(3)) / 3**9:.3f}",
+        f"fewer than 1 in {1 / checks.ALARM:.0f}",
         f"With {wet.sum()} wet days in {wet.size:,}",
         f"between about {switches - 40} and {switches + 40} times",
         f"switched {sum(a != b for a, b in pairwise(wet))} times",
