@@ -28,10 +28,15 @@ jobs:
           python-version: |
             3.13
             3.11
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 22
+          package-manager-cache: false
       - name: Install actionlint
         run: |
           go install github.com/rhysd/actionlint/cmd/actionlint@v1.7.12
           echo "$(go env GOPATH)/bin" >> "$GITHUB_PATH"
+      # The runner comes with Chrome and Firefox. Elsewhere, .ci/run installs them.
       - run: .ci/run
 
   other-systems:
@@ -97,16 +102,36 @@ jobs:
         env:
           SOLUTIONS: ${{ vars.HIDE_SOLUTIONS == 'true' && '--no-solutions' || '--solutions' }}
         run: breadwater build "$RUNNER_TEMP/site" --pdf "$SOLUTIONS"
-      # A branch, because Colab opens notebooks from a repository and not from a web site.
-      - name: Push it to the gh-pages branch
-        working-directory: ${{ runner.temp }}/site
-        env:
-          GH_TOKEN: ${{ github.token }}
+      - uses: actions/upload-pages-artifact@v4
+        with:
+          path: ${{ runner.temp }}/site
+      # Colab opens notebooks from a repository, and not from a web site.
+      - name: Put the notebooks on the gh-pages branch
         run: |
-          git init --quiet --initial-branch gh-pages
-          git add --all
-          git -c user.name="github-actions[bot]" \
+          if git fetch --quiet --depth 1 origin gh-pages; then
+            git switch --quiet --force-create gh-pages FETCH_HEAD
+          else
+            git switch --quiet --orphan gh-pages
+          fi
+          rm -rf notebooks
+          mkdir notebooks
+          cp "$RUNNER_TEMP"/site/notebooks/*.ipynb notebooks
+          git add --all notebooks
+          git diff --cached --quiet || git -c user.name="github-actions[bot]" \
             -c user.email="41898282+github-actions[bot]@users.noreply.github.com" \
-            commit --quiet --message "Publish $GITHUB_SHA"
-          gh auth setup-git
-          git push --force "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY" gh-pages
+            commit --quiet --message "Publish the notebooks of $GITHUB_SHA"
+          git push --quiet origin gh-pages
+
+  deploy:
+    needs: publish
+    runs-on: ubuntu-latest
+    timeout-minutes: 15
+    permissions:
+      pages: write
+      id-token: write
+    environment:
+      name: github-pages
+      url: ${{ steps.deployment.outputs.page_url }}
+    steps:
+      - id: deployment
+        uses: actions/deploy-pages@v4

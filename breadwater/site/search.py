@@ -11,14 +11,14 @@ from breadwater.site.sections import HEADINGS, sections, words
 # How much a match counts on each kind of page: one that explains comes before one that asks.
 WEIGHTS = {"lesson": 1.0, "notebook": 1.0, "chapter": 0.4, "text": 0.4, "exercises": 0.25}
 # An excerpt must give away no answer: neither a question's replies nor an exercise's folds.
-NOT_PROSE = {"section", "cell", "highlight", "option", "label", "practise", *HEADINGS}
+NOT_PROSE = {"section", "cell", "highlight", "option", "label", "practise", "form", *HEADINGS}
 
 
 def search_index(articles: dict[Page, BeautifulSoup], terms: list[Term]) -> bytes:
     """A script, because a page that is opened from disk may not fetch JSON."""
     entries = []
     for page, article in articles.items():
-        folds = {"details"} if page.kind == "exercises" else set()
+        folds = {"details", "if-fresh", "givens"} if page.kind == "exercises" else set()
         found = sections(article)
         for section in found:
             code = [

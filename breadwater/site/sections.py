@@ -45,4 +45,5 @@ def _pieces(element: Tag, unread: set[str]) -> Iterator[str]:
             yield child
         elif isinstance(child, Tag) and unread.isdisjoint([child.name, *child.get("class", [])]):
             gap = "" if child.name in INLINE else " "
-            yield from (gap, *_pieces(child, unread), gap)
+            end = " · " if child.name in ("td", "th") else gap
+            yield from (gap, *_pieces(child, unread), end)

@@ -10,8 +10,8 @@ from urllib.parse import quote
 from breadwater.book import Book
 from breadwater.errors import UserError
 
-# The workflow in .github/ pushes the built site to this branch.
-SITE_BRANCH = "gh-pages"
+# The workflow in .github/ puts the stand-alone notebooks on this branch.
+NOTEBOOK_BRANCH = "gh-pages"
 NOTEBOOK_FOLDER = "notebooks"
 
 GITHUB = r"(?:(?:https?|ssh|git)://)?(?:[^@/]+@)?(?:www\.)?github\.com[:/]"
@@ -31,7 +31,7 @@ class Repository:
     def colab_url(self, notebook_name: str) -> str:
         return (
             f"https://colab.research.google.com/github/{self.owner}/{self.name}"
-            f"/blob/{SITE_BRANCH}/{NOTEBOOK_FOLDER}/{quote(notebook_name)}"
+            f"/blob/{NOTEBOOK_BRANCH}/{NOTEBOOK_FOLDER}/{quote(notebook_name)}"
         )
 
 

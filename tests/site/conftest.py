@@ -2,6 +2,7 @@
 
 import os
 import threading
+from contextlib import contextmanager
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
@@ -71,3 +72,32 @@ def needs_chromium():
 def browser(needs_chromium, site):
     with chromium() as browser:
         yield browser
+
+
+@pytest.fixture
+def visit(browser, site, site_url):
+    """Open a page, and fail on any script error, failed request or request to another site."""
+
+    @contextmanager
+    def visit(address, *, from_disk=False, first=None, **device):
+        root, faults = f"{site.as_uri()}/" if from_disk else site_url, []
+
+        def keep_within_the_site(route):
+            if route.request.url.startswith(root):
+                route.continue_()
+            else:
+                faults.append(route.request.url)
+                route.abort()
+
+        with browser.new_page(**device) as tab:
+            tab.route("**/*", keep_within_the_site)
+            tab.on("pageerror", lambda error: faults.append(error))
+            tab.on("console", lambda line: line.type == "error" and faults.append(line.text))
+            tab.on("response", lambda reply: reply.status >= 400 and faults.append(reply.url))
+            if first:
+                tab.add_init_script(first)
+            tab.goto(root + address, timeout=90_000)
+            yield tab
+        assert faults == []
+
+    return visit

@@ -1,5 +1,6 @@
 """The real book's built files, read without a browser."""
 
+import json
 import re
 from functools import cache
 from itertools import filterfalse, pairwise
@@ -7,16 +8,30 @@ from urllib.parse import unquote, urljoin, urlsplit
 
 import pytest
 from tiny_book import REAL_BOOK
+from visiting import LESSONS, PAGES, read_html
 
 from breadwater.book import code_cells, has_tag, read_notebook
 from breadwater.book.execute import execute_cached
 from breadwater.exercises.views import is_exercise_notebook
-from breadwater.site.pages import read_html
 
 PUBLISHED = "https://owner.github.io/course/"
 COLAB = "https://colab.research.google.com/github/owner/course/blob/gh-pages/"
 DEBRIS = re.compile(r"Warning\b|Traceback|site-packages|/(?:tmp|home|Users)/|[A-Z]:\\|\r|\x1b|it/s")
 
+# The sections of the chapters as single pages, by their ids there and by their slugs.
+RELEASED_ANCHORS = {
+    "globe": """from-a-story-to-a-likelihood a-family-of-priors updating
+        putting-questions-to-the-posterior intervals when-you-must-give-one-number
+        predicting-the-next-nine-tosses checking-the-model a-sequence-that-fails
+        three-more-routes-to-the-posterior-optional your-own-tosses tossing-the-real-earth
+        the-globe-toss recap credits""",
+    "bakery": """the-heaviest-of-k the-jury-s-view the-jurys-view the-likelihood-of-a-chosen-loaf
+        fitting-the-model straightening-the-ridge-optional conjugacy-again a-fair-trial
+        how-often-is-the-court-wrong is-the-method-calibrated-optional the-trial-of-the-penguins
+        your-own-weights the-verdict poincare-s-bakery recap credits""",
+}
+
+pytestmark = pytest.mark.slow
 each_notebook = pytest.mark.parametrize("path", REAL_BOOK.notebooks, ids=lambda path: path.name)
 parsed = cache(read_html)
 
@@ -46,12 +61,47 @@ def test_no_link_between_pages_is_broken(site):
     assert [link for link in links if is_broken(site, link)] == []
 
 
-@each_notebook
-def test_the_download_and_the_colab_button_lead_to_one_published_file(site, path):
-    page = parsed(site / "chapters" / f"{path.stem}.html")
-    colab, download = (link["href"] for link in page.select(".take-away a"))
-    assert (colab, download) == (f"{COLAB}notebooks/{path.name}", f"../notebooks/{path.name}")
-    assert "_unpack_helpers" in code_cells(read_notebook(site / "notebooks" / path.name))[0].source
+@pytest.mark.parametrize("chapter", RELEASED_ANCHORS)
+def test_each_released_anchor_still_leads_somewhere(site, chapter):
+    page = parsed(site / "chapters" / f"{chapter}.html")
+    forwards = json.loads(page.find(id="forwards").string)
+    for anchor in RELEASED_ANCHORS[chapter].split():
+        address = forwards.get(anchor, f"{chapter}.html#{anchor}")
+        assert not is_broken(site, urljoin(f"{PUBLISHED}chapters/", address)), anchor
+
+
+def test_the_download_and_the_colab_button_lead_to_one_published_file(site):
+    for page in (page for page in PAGES if page.notebook):
+        colab, download, *_ = (
+            a["href"] for a in parsed(site / page.address).select(".take-away a")
+        )
+        name = f"notebooks/{page.notebook}"
+        assert (colab, download) == (COLAB + name, f"../{name}")
+    for path in REAL_BOOK.notebooks:
+        assert (
+            "_unpack_helpers" in code_cells(read_notebook(site / "notebooks" / path.name))[0].source
+        )
+
+
+def test_the_front_page_lists_the_eight_lessons_and_their_true_total(site):
+    front = parsed(site / "index.html")
+    assert [link["href"] for link in front.select(".lessons .title")] == [
+        p.address for p in LESSONS
+    ]
+    assert len(LESSONS) == 8
+    hours = re.search(r"takes about (\w+) hours", front.get_text())[1]
+    total = sum(page.lesson.minutes for page in LESSONS)
+    assert hours == {5: "five", 6: "six", 7: "seven", 8: "eight"}[round(total / 60)]
+
+
+def test_each_lesson_links_to_exercises_and_the_glossary_and_each_term_links_back(site):
+    for page in LESSONS:
+        html = parsed(site / page.address)
+        assert html.select("#practise a[href*='_exercises.html#']"), page.name
+        assert html.select("a.term[href*='glossary.html#']"), page.name
+    entries = parsed(site / "chapters/glossary.html").select("section:has(> h3)")
+    assert len(entries) > 30
+    assert [entry["id"] for entry in entries if not entry.select("p a[href*='.html']")] == []
 
 
 @each_notebook

@@ -12,10 +12,12 @@ from PIL import Image
 from pypdf import PdfReader
 from tiny_book import CHAPTER, SOLUTION_WORDS, write_notebook
 
-from breadwater.book import read_notebook
+from breadwater.book import code_cells, read_notebook
 from breadwater.book.execute import execute_cached
 from breadwater.cli import figures, refresh
 from helpers import CHART_TYPE
+
+pytestmark = pytest.mark.slow
 
 
 def edit(path, old, new):
@@ -47,16 +49,16 @@ def test_a_change_of_prose_runs_nothing_and_a_change_of_helpers_runs_again(
 
     def build():
         assert breadwater("build", out).exit_code == 0
-        return runs.read_text(), readable_text(out / "chapters/crumbs.html")
+        return runs.read_text(), readable_text(out / "chapters/lesson-2-weigh.html")
 
     count, page = build()
     assert count == "x"
     assert "Upload notebook" in page
     assert "github" not in page
 
-    edit(chapter, "has mass", "has weight")
+    edit(chapter, "Say", "Suppose")
     count, page = build()
-    assert (count, "has weight" in page, "crumbs: 7" in page) == ("x", True, True)
+    assert (count, "Suppose" in page, "crumbs: 7" in page) == ("x", True, True)
 
     edit(tiny.helpers / "__init__.py", "7", "8")
     count, page = build()
@@ -66,14 +68,14 @@ def test_a_change_of_prose_runs_nothing_and_a_change_of_helpers_runs_again(
 def test_a_change_of_code_runs_again(tiny):
     notebook = read_notebook(tiny.root / "chapters/crumbs.ipynb")
     execute_cached(notebook)
-    notebook.cells[-1].source = "print('new')"
-    assert execute_cached(notebook).cells[-1].outputs[0].text == "new\n"
+    code_cells(notebook)[-1].source = "print('new')"
+    assert code_cells(execute_cached(notebook))[-1].outputs[0].text == "new\n"
 
 
 def test_without_solutions_none_is_left_in_any_file(tiny, tmp_path, breadwater, needs_chromium):
     out = tmp_path / "site"
     breadwater("build", out, "--pdf")
-    everywhere = {"practice.html", "practice.ipynb", "searchindex.js", "bread-and-water.pdf"}
+    everywhere = {"practice.html", "practice.ipynb", "practice.ipynb.js", "bread-and-water.pdf"}
     assert files_with_solutions(out) == everywhere
     assert breadwater("build", out, "--pdf", "--no-solutions").exit_code == 0
     assert files_with_solutions(out) == set()
@@ -106,9 +108,10 @@ def test_somebody_elses_site_is_refused_before_anything_runs(tiny, tmp_path, bre
     ("cell", "cause"),
     [
         (new_code_cell("1 / 0"), "crumbs.ipynb did not run to the end(.|\n)*ZeroDivisionError"),
-        (new_markdown_cell("[a](glossary.md#no-such-term)"), "crumbs.*no-such-term"),
+        (new_markdown_cell("[a](glossary.md#no-such-term)"), "weigh.*no-such-term"),
+        (new_markdown_cell(r"$\crumb$"), r"crumbs.ipynb has a faulty formula.*\\crumb"),
     ],
-    ids=["failing cell", "broken link"],
+    ids=["failing cell", "broken link", "unknown macro"],
 )
 def test_a_fault_in_a_chapter_stops_the_build(tiny, tmp_path, breadwater, cell, cause):
     write_notebook(tiny.root / "chapters/crumbs.ipynb", [*CHAPTER, cell])
@@ -123,6 +126,7 @@ def test_a_fault_in_a_chapter_stops_the_build(tiny, tmp_path, breadwater, cell, 
     [
         ("_toc.yml", "root: nowhere", "there is no nowhere.ipynb or nowhere.md"),
         ("_toc.yml", "root: [", "not valid YAML"),
+        ("_config.yml", "title: [", "_config.yml is not valid YAML"),
         ("chapters/crumbs.ipynb", "<<<<<<< HEAD", "cannot be read as a notebook"),
     ],
 )

@@ -3,17 +3,21 @@ from importlib import metadata
 
 import nbformat
 import pytest
+from hypothesis import assume, given
+from hypothesis import strategies as st
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
-from tiny_book import CHAPTER, REAL_BOOK
+from tiny_book import CHAPTER, REAL_BOOK, tagged
 
 from breadwater.book import code_cells, has_tag, notebook_bytes, read_notebook
 from breadwater.book.execute import execute
 from breadwater.errors import UserError
 from breadwater.standalone import setup_cell, standalone
+from breadwater.standalone.links import rewrite_links
 
 SITE = "https://owner.github.io/course/"
 
 
+@pytest.mark.slow
 def test_it_carries_its_own_helpers_twice_over_and_leaves_the_readers_files_alone(tiny):
     packed = standalone(new_notebook(cells=CHAPTER), tiny)
     (tiny.helpers / "__init__.py").write_text("CRUMBS = 0\n")
@@ -33,7 +37,7 @@ def test_the_first_code_cell_is_folded_and_the_file_is_valid_and_reproducible(ti
     notebook = new_notebook(cells=CHAPTER)
     packed = standalone(notebook, tiny)
     nbformat.validate(packed)
-    assert [has_tag(cell, "setup") for cell in code_cells(packed)] == [True, False]
+    assert [has_tag(cell, "setup") for cell in code_cells(packed)] == [True, False, False]
     assert packed.cells[1].metadata.cellView == "form"
     assert packed.cells[1].metadata.jupyter.source_hidden
     assert notebook_bytes(packed) == notebook_bytes(standalone(notebook, tiny))
@@ -70,6 +74,21 @@ def test_the_way_back_leads_to_the_versions_that_are_tested_for_colab(tiny):
     [
         ("[a\nb](glossary.md#c)", f"[a\nb]({SITE}chapters/glossary.html#c)", "a\nb"),
         ("[a](bakery.ipynb)", f"[a]({SITE}chapters/bakery.html)", "a (in `bakery.ipynb`)"),
+        (
+            "[a](crumbs.ipynb#whats-a-gram)",
+            f"[a]({SITE}chapters/lesson-2-weigh.html#whats-a-gram)",
+            "a (in `crumbs.ipynb`)",
+        ),
+        (
+            "[a](crumbs.ipynb#lesson-1-sweep)",
+            f"[a]({SITE}chapters/lesson-1-sweep.html)",
+            "a (in `crumbs.ipynb`)",
+        ),
+        (
+            "[a](crumbs.ipynb#credits)",
+            f"[a]({SITE}chapters/crumbs.html#credits)",
+            "a (in `crumbs.ipynb`)",
+        ),
         ("[`a`](../index.md)", f"[`a`]({SITE}index.html)", "`a`"),
         ("[a](https://example.org/b.md)", None, None),
         ("`[a](b.md)`", None, None),
@@ -82,11 +101,32 @@ def test_links_work_away_from_the_site(tiny, source, with_site, without):
     assert standalone(notebook, tiny).cells[-1].source == (without or source)
 
 
+def test_hidden_code_is_folded_for_colab_and_jupyter_and_removed_cells_are_gone(tiny):
+    cells = [
+        tagged(new_code_cell("assert True"), "remove-cell"),
+        tagged(new_code_cell("draw()"), "hide-input"),
+        tagged(new_code_cell("%%time\ndraw()"), "hide-input"),
+        new_code_cell("model()"),
+    ]
+    _, drawing, timed, model = standalone(new_notebook(cells=cells), tiny).cells
+    assert re.fullmatch(r"# @title .+\ndraw\(\)", drawing.source)
+    assert (drawing.metadata.cellView, drawing.metadata.jupyter.source_hidden) == ("form", True)
+    assert timed.source == "%%time\ndraw()"
+    assert (model.source, model.metadata) == ("model()", {})
+
+
+@given(st.text("[]()#`a.md \n"))
+def test_rewriting_each_link_as_itself_changes_nothing(markdown):
+    assume("#)" not in markdown)
+    assert rewrite_links(markdown, lambda link: link) == markdown
+
+
 def test_a_link_within_the_notebook_gets_an_anchor(tiny):
     notebook = new_notebook(cells=[new_markdown_cell("[a](#whats-next)\n\n## What's next?")])
     assert 'name="whats-next"></a>\n\n## What' in standalone(notebook, tiny).cells[-1].source
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", REAL_BOOK.notebooks, ids=lambda path: path.name)
 def test_a_source_notebook_without_helpers_says_which_file_to_open(path):
     first = code_cells(read_notebook(path))[0]

@@ -1,4 +1,4 @@
-"""A book of three short pages, in the real book's frame, for testing the commands quickly."""
+"""A book of two lessons and one exercise, in the real book's frame, for testing the commands quickly."""
 
 import shutil
 from pathlib import Path
@@ -12,10 +12,43 @@ REAL_BOOK = Book(PACKAGE.parent)
 # Each of these words appears in one part of the solution, and nowhere else in the book.
 SOLUTION_WORDS = ("xylophon", "quokka", "marzipan", "zeppelin", "narwhal")
 
+QUESTION = """**Quick question.** Is a crumb bread?
+
+<details>
+<summary>Never</summary>
+
+**No.** Taste it.
+
+</details>
+
+<details>
+<summary>Always</summary>
+
+**Yes.** Only less.
+
+</details>"""
+
+
+def tagged(cell: NotebookNode, tag: str) -> NotebookNode:
+    cell.metadata.tags = [tag]
+    return cell
+
+
+def lesson(number: int, title: str, text: str) -> NotebookNode:
+    opening = f"## Lesson {number}: {title}\n\n*About {number}5 minutes*\n\n> **Why {title}?**"
+    return tagged(new_markdown_cell(f"{opening}\n\n{text}"), "lesson")
+
+
 CHAPTER = [
     new_markdown_cell("# Crumbs\n\nA [crumb](glossary.md#bakers-dozen) has mass $m^2$."),
-    new_code_cell("import helpers", metadata={"tags": ["setup"]}),
-    new_code_cell("from helpers import CRUMBS\nprint('crumbs:', CRUMBS)"),
+    tagged(new_code_cell("import helpers"), "setup"),
+    new_code_cell("from helpers import CRUMBS"),
+    lesson(1, "Sweep", "Then [weigh them](#whats-a-gram).\n\n### Piles\n\nTwo **baker's dozens**."),
+    tagged(new_markdown_cell(QUESTION), "question"),
+    tagged(new_markdown_cell("*Practise:* [Double it](practice.ipynb#double-it)."), "practise"),
+    lesson(2, "Weigh", "### What's a gram?\n\nSay $w = 1$.\n\n```python\n## No heading\n```"),
+    new_code_cell("print('crumbs:', CRUMBS)"),
+    tagged(new_markdown_cell("## Credits\n\nTo the oven."), "credits"),
 ]
 EXERCISES = [
     new_markdown_cell("# Practice"),
@@ -37,8 +70,8 @@ EXERCISES = [
 TEXT_FILES = {
     "_toc.yml": "format: jb-book\nroot: index\nchapters:\n- file: chapters/crumbs\n"
     "- file: chapters/practice\n- file: chapters/glossary\n",
-    "index.md": "# A tiny book\n\nStart with [crumbs](chapters/crumbs.ipynb).\n",
-    "chapters/glossary.md": "# Glossary\n\n## Baker's dozen\n\nThirteen.\n",
+    "index.md": "# A tiny book\n\nStart with [crumbs](chapters/crumbs.ipynb#lesson-1-sweep).\n",
+    "chapters/glossary.md": "# Glossary\n\n## Baker's dozen\n\nThirteen. See [piles](crumbs.ipynb#piles).\n",
     "helpers/__init__.py": "CRUMBS = 7\n",
 }
 
