@@ -1,4 +1,4 @@
-"""A smoke test in Firefox, from disk. It is driven by WebDriver BiDi, which Firefox speaks itself."""
+"""A smoke test in Firefox, from disk. Firefox speaks WebDriver BiDi, so it needs no driver."""
 
 import json
 import os

@@ -6,6 +6,7 @@ import re
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
+from PIL import Image
 from playwright.sync_api import expect
 from pypdf import PdfReader
 from visiting import DESKTOP, LESSONS, PAGES, PHONE, scroll_to, settle
@@ -15,7 +16,7 @@ from breadwater.site.pdf import TEXT_WIDTH_PIXELS, bound_book, print_tab
 pytestmark = pytest.mark.slow
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
-# With preload on, axe itself requests imported style sheets, from the wrong folder.
+LABEL_POINTS = 11
 AXE_OPTIONS = {"resultTypes": ["violations"], "preload": False}
 RAW_MATHS = re.compile(r"\\[a-zA-Z]{2,}|\\[(\[]|\$[^$\s][^$\n]*[^$\s]\$|\$[a-zA-Z]\$")
 PROSE = """() => {
@@ -39,7 +40,7 @@ def assert_accessible(tab):
 
 
 @each_page
-def test_on_a_dark_phone_nothing_is_cut_off_unseen(visit, page):
+def test_on_a_dark_phone_nothing_is_cut_off_unseen(visit, site, page):
     with visit(page.address, **PHONE) as tab:
         for figure in tab.locator(".live").all():
             scroll_to(tab, figure)
@@ -49,11 +50,11 @@ def test_on_a_dark_phone_nothing_is_cut_off_unseen(visit, page):
         assert tab.evaluate("document.documentElement.scrollWidth") <= 390
         assert tab.evaluate(CUT_OFF, ".table") == []
         assert tab.evaluate(CUT_OFF, ":is(pre, p, div.math, .plate):not(.scrolls[tabindex])") == []
-        # The book's figures are drawn with labels of 11 points, which need 8 pixels to be read.
-        too_small = """() => [...document.querySelectorAll(".plate img")]
-          .filter((img) => img.checkVisibility() && img.width < parseInt(img.style.getPropertyValue("--legible") || 1e9))
-          .map((img) => img.alt)"""
-        assert tab.evaluate(too_small) == []
+        for picture in tab.locator(".plate img:visible").all():
+            with Image.open(site / page.from_root(picture.get_attribute("src"))) as image:
+                inches = image.width / image.info["dpi"][0]
+            label_pixels = LABEL_POINTS / 72 * picture.bounding_box()["width"] / inches
+            assert label_pixels > 7.9, picture.get_attribute("alt")
 
 
 @each_page

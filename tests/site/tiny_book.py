@@ -1,4 +1,4 @@
-"""A book of two lessons and one exercise, in the real book's frame, for testing the commands quickly."""
+"""A book of two lessons and one exercise, in the real book's frame, for quick tests."""
 
 import shutil
 from pathlib import Path
@@ -12,6 +12,7 @@ REAL_BOOK = Book(PACKAGE.parent)
 # Each of these words appears in one part of the solution, and nowhere else in the book.
 SOLUTION_WORDS = ("xylophon", "quokka", "marzipan", "zeppelin", "narwhal")
 
+IN_PYTHON = {"language_info": {"name": "python", "pygments_lexer": "ipython3"}}
 QUESTION = """**Quick question.** Is a crumb bread?
 
 <details>
@@ -71,7 +72,8 @@ TEXT_FILES = {
     "_toc.yml": "format: jb-book\nroot: index\nchapters:\n- file: chapters/crumbs\n"
     "- file: chapters/practice\n- file: chapters/glossary\n",
     "index.md": "# A tiny book\n\nStart with [crumbs](chapters/crumbs.ipynb#lesson-1-sweep).\n",
-    "chapters/glossary.md": "# Glossary\n\n## Baker's dozen\n\nThirteen. See [piles](crumbs.ipynb#piles).\n",
+    "chapters/glossary.md": "# Glossary\n\n## Baker's dozen\n\nThirteen. "
+    "See [piles](crumbs.ipynb#piles).\n",
     "helpers/__init__.py": "CRUMBS = 7\n",
 }
 
@@ -91,4 +93,4 @@ def write_tiny_book(root: Path) -> Book:
 
 
 def write_notebook(path: Path, cells: list[NotebookNode]) -> None:
-    path.write_bytes(notebook_bytes(new_notebook(cells=cells)))
+    path.write_bytes(notebook_bytes(new_notebook(cells=cells, metadata=IN_PYTHON)))
