@@ -42,8 +42,9 @@ def test_formulas_become_mathml(text):
         ("See [this](https://example.org/a).", "this (https://example.org/a)"),
         ("![plot](https://example.org/a.png)", "example.org/a.png"),
         ("half a pair \ud83d", "half a pair"),
+        ("|a" * 3000 + "\n" + "|-" * 3000 + "\nx" * 3000, "|a|a"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_nothing_that_a_student_typed_is_hidden(text, shown):
     assert shown in rendered(text).text

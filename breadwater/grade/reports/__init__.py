@@ -31,7 +31,7 @@ class Reports:
         files["written.html"] = marking_page(self.key, self.rows, self.marks_folder, self._renderer)
         files["to_mark.csv"] = to_mark_csv(self.key, self.rows)
         for row in self.rows:
-            if row.student and row.file:
+            if row.student and (row.file or row.comment):
                 files[f"feedback/{feedback_name(row.student)}"] = self.feedback_html(row)
         return files
 

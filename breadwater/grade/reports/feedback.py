@@ -88,14 +88,14 @@ def _overview(key: Key, row: Row) -> Iterator[Block]:
     elif row.total is not None:
         whole = row.overall is not None or len(row.points) == len(key.columns)
         total = f"{number(row.total)} of {sum(key.columns.values())} points"
-        remarks = [
-            row.overall is not None and "Your instructor set this mark in place of the sum below.",
-            row.late and "It was handed in late.",
-            row.penalty and f"A penalty of {number(row.penalty)} has been taken off.",
-            row.bonus and f"A bonus of {number(row.bonus)} has been added.",
-        ]
+        remarks = {
+            "Your instructor set this mark in place of the sum below.": row.overall is not None,
+            "It was handed in late.": row.late,
+            f"A penalty of {number(row.penalty)} has been taken off.": row.penalty,
+            f"A bonus of {number(row.bonus)} has been added.": row.bonus,
+        }
         total += "." if whole else " so far."
-        yield _html("<p><strong>{}</strong> {}</p>", total, " ".join(filter(None, remarks)))
+        yield _html("<p><strong>{}</strong> {}</p>", total, " ".join(filter(remarks.get, remarks)))
     if not (row.parts or row.written or row.finished):
         problem = f"Your notebook could not be graded: {row.status}."
         yield _html('<p class="notice">{} Please speak to your instructor.</p>', problem)

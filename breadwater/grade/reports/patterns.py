@@ -35,7 +35,7 @@ class Pattern(NamedTuple):
 
 def patterns(key: Key, rows: list[Row]) -> list[Pattern]:
     """Each wrong answer without a name is in one pattern. The commonest come first."""
-    found = []
+    found: list[Pattern] = []
     for question in key.questions:
         by_part = defaultdict(list)
         for row in rows:

@@ -16,6 +16,7 @@ from mdit_py_plugins.amsmath import amsmath_plugin
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 MAX_TEXT_LENGTH = 20_000
+MAX_PARSING = 200_000  # Each column of a table, and each $$, can cost a pass over all the lines.
 MAX_FORMULA_COMMANDS = 200  # The converter recurses, and overflows its stack at a few thousand.
 
 _TEXT_TAGS = (
@@ -47,7 +48,7 @@ _CONVERTER = LatexToMathML(fancy_error=False, allow_unreliable_rendering=True)
 _KNOWN_TAG = re.compile(rf"</?({_TEXT_TAGS.replace(' ', '|')})(\s+[\w-]+=[^>]*)?\s*/?>", re.I)
 _PICTURE_TYPES = ("image/png", "image/jpeg", "image/gif", "image/webp")
 _DATA_URI = re.compile(r"data:image/[\w+]+;base64,[\w+/=]+", re.ASCII)
-_ATTACHMENT = re.compile(r"attachment:([^)\"'\n]+?)(?=[)\"']| +[\"'])")
+_ATTACHMENT = re.compile(r"attachment:([^)\"'\n]{1,200}?)(?=[)\"']| +[\"'])")
 _PICTURE_NAME = re.compile(r'(?<=src=")picture:([0-9a-f]{16})(?=")')
 _RECORD = re.compile(r'Recorded \{".*\n?')  # It holds the student's ID.
 _TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]*[a-zA-Z]")
@@ -87,7 +88,10 @@ class Renderer:
     def markdown(self, text: str) -> Markup:
         if text not in self._html:
             short = _cut(_DATA_URI.sub(lambda match: self._keep(match[0]), text))
-            self._html[text] = _clean(_parser().render(short))
+            too_costly = short.count("\n") * (short.count("|") + short.count("$$")) > MAX_PARSING
+            self._html[text] = (
+                preformatted(short) if too_costly else _clean(_parser().render(short))
+            )
         return self._html[text]
 
     def output(self, output: Any) -> Markup:
@@ -176,7 +180,7 @@ def _tag(_: Any, tokens: Sequence[Token], index: int, *__: Any) -> str:
 
 
 def _image(_: Any, tokens: Sequence[Token], index: int, *__: Any) -> str:
-    address, words = escape(str(tokens[index].attrs["src"])), escape(tokens[index].content)
+    address, words = escape(str(tokens[index].attrs["src"])[:200]), escape(tokens[index].content)
     if address.startswith("picture:"):
         return f'<img src="{address}" alt="{words or "A picture"}">'
     return f"<em>[A picture that is not in the notebook: {words} {address}]</em>"
@@ -185,6 +189,6 @@ def _image(_: Any, tokens: Sequence[Token], index: int, *__: Any) -> str:
 def _address(_: Any, tokens: Sequence[Token], index: int, *__: Any) -> str:
     """A link is not followed, so an address on the web is spelled out after its words."""
     opening = next(i for i in range(index, -1, -1) if tokens[i].type == "link_open")
-    address = str(tokens[opening].attrs["href"])
+    address = str(tokens[opening].attrs["href"])[:200]
     spelled_out = "://" in address and tokens[opening].markup != "autolink"
     return "</a>" + (f" ({escape(address)})" if spelled_out else "")

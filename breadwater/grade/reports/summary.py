@@ -113,6 +113,7 @@ def _commonest_slips(key: Key, rows: list[Row], unnamed: list[Pattern]) -> list[
     ]
     for question in key.questions:
         slips += _named_slips(question, rows)
+    for question in (question for question in key.questions if question.written_points):
         deductions = Counter(t for row in rows for t in _deductions(row, question.written_column))
         slips += [
             Slip(question.title, "written answer", text, count, is_markdown=True)

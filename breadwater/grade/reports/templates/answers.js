@@ -259,7 +259,6 @@ window.answers = (() => {
     x: separate,
     w: () => (find("work").open = !find("work").open),
     v: () => find("names").click(),
-    p: () => find("points").select(),
     t: () => find("note").focus(),
     n: () => {
       edit(null);

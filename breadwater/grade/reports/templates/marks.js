@@ -131,7 +131,7 @@ window.marks = (() => {
       remembered,
       count: lines.length,
       unsaved: lines.filter((line) => !line.saved).length,
-      ungraded: lines.some((line) => !graded.has(line.id)),
+      ungraded: slots.some(isNew),
     };
   }
 
