@@ -257,7 +257,11 @@ window.answers = (() => {
     ArrowRight: actions.next,
     ArrowLeft: actions.previous,
     x: separate,
-    w: () => (find("work").open = !find("work").open),
+    w: () => {
+      find("work").toggleAttribute("open");
+      draw();
+      find("work").scrollIntoView({ block: "nearest" });
+    },
     v: () => find("names").click(),
     t: () => find("note").focus(),
     n: () => {
