@@ -5,8 +5,9 @@ import("https://cdn.jsdelivr.net/npm/vega@6/+esm").then(
     window.vega = vega;
     for (const data of document.querySelectorAll(".live:not(.alive) > script")) {
       const [chart, figure] = [JSON.parse(data.textContent), data.parentElement];
-      figure.onkeydown = (event) => event.stopPropagation(); // Or Jupyter takes the arrow keys.
       if (chart.kind in liveFigure.kinds) liveFigure.show(figure, chart);
+      // Without this, Jupyter's own shortcuts take the keys from a control.
+      for (const control of figure.querySelectorAll("input, button")) control.dataset.lmSuppressShortcuts = true;
     }
   },
   () => {},
