@@ -26,6 +26,8 @@ lint: $(READY)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	npm ci --silent
+	npx eslint .
 
 refresh: $(READY)
 	$(BIN)/breadwater refresh $(NOTEBOOKS)
@@ -46,7 +48,8 @@ pins: $(READY)
 		--custom-compile-command "make pins" requirements.in --output-file requirements.txt
 
 $(READY): requirements.txt pyproject.toml
-	@$(PYTHON) -c "import sys; sys.version_info >= (3, 11) or sys.exit('The book needs Python 3.11 or later. Name one: make PYTHON=python3.13')"
+	@$(PYTHON) -c "import sys; (3, 11) <= sys.version_info < (3, 15) or sys.exit('The book needs Python 3.11 to 3.14. Name one: make PYTHON=python3.13')"
+	@$(PYTHON) -c "import platform, sys; (sys.platform, platform.machine()) != ('darwin', 'x86_64') or sys.exit('Numba has no wheels for Intel Macs. Use the notebooks on Colab.')"
 	@echo "Setting up $(VENV). The first time, this takes a few minutes."
 	$(PYTHON) -m venv $(VENV)
 	$(BIN)/python -m pip install --disable-pip-version-check --quiet -r requirements.txt

@@ -1,17 +1,31 @@
-"""Run stand-alone notebooks as a reader would: each alone in a folder, with no `helpers` about."""
+"""Run stand-alone notebooks as a reader would: each alone in a folder, with no `helpers` about.
+
+A reader may resume at any lesson, so each runs in a new kernel after only the opening cells.
+"""
 
 import importlib.util
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
 
 import nbformat
 from nbclient import NotebookClient
 
 
-def run_alone(path: Path) -> None:
-    notebook = nbformat.read(path, as_version=4)
+def sittings(path: Path) -> Iterator[tuple[str, nbformat.NotebookNode]]:
+    cells = nbformat.read(path, as_version=4).cells
+    starts = [i for i, cell in enumerate(cells) if "lesson" in cell.metadata.get("tags", [])]
+    if not starts:
+        yield path.name, nbformat.v4.new_notebook(cells=cells)
+    for start, end in pairwise([*starts, len(cells)]):
+        title = cells[start].source.splitlines()[0].lstrip("# ")
+        yield title, nbformat.v4.new_notebook(cells=cells[: starts[0]] + cells[start:end])
+
+
+def run_alone(name: str, notebook: nbformat.NotebookNode) -> None:
     setup = next(cell for cell in notebook.cells if cell.cell_type == "code")
     # Readers run the set-up cell again in a live kernel, and expect the next cell to work.
     after_setup = notebook.cells[notebook.cells.index(setup) + 1 :]
@@ -27,15 +41,17 @@ def run_alone(path: Path) -> None:
         left_behind = [file.name for file in Path(folder).iterdir()]
 
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
-    warnings = [output.text for output in outputs if output.get("name") == "stderr"]
-    assert not warnings, f"{path.name} warns: {warnings}"
-    assert not setup.outputs, f"The set-up cell of {path.name} says: {setup.outputs}"
-    assert not left_behind, f"{path.name} wrote {left_behind}"
+    logged = [output.text for output in outputs if output.get("name") == "stderr"]
+    warnings = [text for text in logged if "Warning" in text]  # PyMC's log goes there too
+    assert not warnings, f"{name} warns: {warnings}"
+    assert not setup.outputs, f"The set-up cell of {name} says: {setup.outputs}"
+    assert not left_behind, f"{name} wrote {left_behind}"
 
 
 if __name__ == "__main__":
     assert importlib.util.find_spec("helpers") is None, "helpers is installed here"
-    for name in sys.argv[1:]:
-        began = time.perf_counter()
-        run_alone(Path(name))
-        print(f"{Path(name).name} ran alone in {time.perf_counter() - began:.0f} s")
+    for file in sys.argv[1:]:
+        for name, notebook in sittings(Path(file)):
+            began = time.perf_counter()
+            run_alone(name, notebook)
+            print(f"{name} ran alone in {time.perf_counter() - began:.0f} s")

@@ -2,23 +2,28 @@
 
 
 def _check_versions() -> None:
+    import re
     from importlib.metadata import PackageNotFoundError, version
 
-    tested = {"PyMC": ("5", "6"), "ArviZ": ("0", "1")}
+    tested = {"PyMC": ("5.28", "7"), "ArviZ": ("0.22", "2")}  # from, and up to
+
+    def release(text: str) -> list[int]:
+        return [int(number) for number in re.findall(r"\d+", text)]
+
     way_back = (
         'run  %pip install "pymc==5.28.5" "arviz==0.22.0"  in a new cell and restart the kernel'
     )
-    for package, majors in tested.items():
+    for package, (oldest, too_new) in tested.items():
         try:
             found = version(package)
         except PackageNotFoundError:
             print(f"{package} is not installed. To get it, {way_back}.")
             continue
-        if found.split(".")[0] not in majors:
+        if not release(oldest) <= release(found) < release(too_new):
             print(
-                f"This is {package} {found}; the notebook was tested with versions "
-                f"{' and '.join(majors)}. If a cell fails, {way_back}. On Colab you can instead "
-                "choose an earlier runtime version under Runtime > Change runtime type."
+                f"This is {package} {found}; the notebook was tested from version {oldest} to "
+                f"before {too_new}. If a cell fails, {way_back}. On Colab you can instead "
+                "choose another runtime version under Runtime > Change runtime type."
             )
 
 
