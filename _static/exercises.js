@@ -47,21 +47,6 @@
     };
   }
 
-  function setUpCopying(fold) {
-    const status = fold.querySelector("[role=status]");
-    status.parentElement.hidden = false;
-    fold.querySelector("button").addEventListener("click", async () => {
-      const code = fold.querySelector("pre");
-      getSelection().selectAllChildren(code);
-      try {
-        await navigator.clipboard.writeText(code.textContent);
-        status.textContent = "Copied.";
-      } catch {
-        status.textContent = "Selected. Now copy it yourself.";
-      }
-    });
-  }
-
   function setUp(form) {
     const exercise = form.closest(".exercise");
     const table = JSON.parse(form.querySelector("script").textContent);
@@ -94,7 +79,6 @@
         given.textContent = variant.values[given.dataset.given];
       }
       exercise.querySelector(".givens pre").textContent = variant.python;
-      exercise.querySelector(".givens [role=status]").textContent = "";
       for (const box of boxes) {
         box.value = typed[variant.id]?.[box.dataset.part] ?? "";
         check(box);
@@ -125,7 +109,6 @@
     fresh.addEventListener("click", () => turnTo(table.variants.indexOf(variant) + 1));
     fresh.hidden = table.variants.length === 1;
     form.querySelector(".first").addEventListener("click", () => turnTo(0));
-    setUpCopying(exercise.querySelector(".givens"));
     show();
     form.hidden = false;
   }

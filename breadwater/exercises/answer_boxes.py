@@ -33,7 +33,7 @@ class AnswerBoxes:
         example = self.variants[0]
         unseen = self._values(example).keys() != example["givens"].keys()
         return TEMPLATES.get_template("givens.html").render(
-            lines=self._as_python(example).splitlines(), open=unseen, slug=self.slug
+            python=self._as_python(example), open=unseen, slug=self.slug
         )
 
     def form(self) -> str:
