@@ -18,15 +18,7 @@ from breadwater.book import code_cells, find_book, notebook_bytes
 from breadwater.book.execute import execute
 from breadwater.errors import UserError
 from breadwater.exercises import source
-from breadwater.exercises.key import (
-    EARLIER_KEY_FILE,
-    KEY_FILE,
-    Key,
-    Question,
-    digest,
-    read_key,
-    without_pictures,
-)
+from breadwater.exercises.key import EARLIER_KEY_FILE, KEY_FILE, Key, Question, read_key
 from breadwater.exercises.pool import NEIGHBOUR_LIMIT, Pool, draw_pools
 from breadwater.exercises.rerun import masked_mistakes
 from breadwater.exercises.scoring import check_answers
@@ -35,6 +27,7 @@ from breadwater.folder import check_folder, write_folder
 from breadwater.standalone import standalone
 from breadwater.standalone.links import make_links_portable
 from breadwater.standalone.repository import find_repository
+from helpers.backstage.handed_in import digest
 from helpers.backstage.records import read_records
 
 KEY_PATH = f"instructor/{KEY_FILE}"
@@ -95,7 +88,7 @@ def assign(
         files[EARLIER_KEY_PATH] = (out / EARLIER_KEY_PATH).read_bytes()
     write_folder(out, files, "assign", replacing=[KEY_PATH])
     if earlier:
-        click.echo("Corrected the key. Every student keeps their numbers. Changes to the scoring:")
+        click.echo("Corrected the key. Every student keeps their numbers. What changed:")
         for line in [*correction.changes(earlier, key)] or ["none"]:
             click.echo(f"  {line}")
     return key
@@ -158,8 +151,8 @@ def _question(exercise: Exercise, pool: Pool | None, site_url: str | None) -> Qu
         title=exercise.title,
         auto_points=exercise.points - exercise.written_points,
         written_points=exercise.written_points,
-        prompt=without_pictures(exercise.text("Explain")),
-        model_answer=without_pictures(exercise.text("Model answer")),
+        prompt=portable(exercise.text("Explain")),
+        model_answer=portable(exercise.text("Model answer")),
         parts=pool.parts if pool else [],
         variants=pool.variants if pool else [],
         statement=portable(exercise.question),

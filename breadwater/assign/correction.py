@@ -59,7 +59,7 @@ def corrected(earlier: Key, questions: list[Question]) -> Key:
 
 
 def changes(earlier: Key, key: Key) -> Iterator[str]:
-    """What may now be scored differently, for each exercise in which anything may."""
+    """Whatever could change a mark, for each exercise that has any."""
     for old, new in zip(earlier.questions, key.questions, strict=True):
         found = []
         for field, words in SCORED_BY.items():
@@ -70,6 +70,8 @@ def changes(earlier: Key, key: Key) -> Iterator[str]:
             found.append(
                 f"points, now {new.auto_points} automatic and {new.written_points} written"
             )
+        if old.prompt != new.prompt:
+            found.append("the wording of its written question")
         if found:
             yield f"{new.slug}: {'; '.join(found)}"
 

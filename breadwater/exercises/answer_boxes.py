@@ -29,9 +29,11 @@ class AnswerBoxes:
             for name, text in self._values(self.variants[0]).items()
         }
 
-    def givens(self) -> str:
+    def givens(self, statement: str) -> str:
+        """The givens as code, in a fold that is open if the statement does not show them all."""
         example = self.variants[0]
-        unseen = self._values(example).keys() != example["givens"].keys()
+        seen = {name for name in self._values(example) if f"`{name}`" in statement}
+        unseen = seen != example["givens"].keys()
         return TEMPLATES.get_template("givens.html").render(
             python=self._as_python(example), open=unseen, slug=self.slug
         )

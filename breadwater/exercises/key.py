@@ -1,19 +1,16 @@
 """The answer key: plain data from which an assignment grades the same in any later release."""
 
 import json
-import re
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from breadwater.errors import UserError
-from helpers.backstage.handed_in import digest as digest
 from helpers.backstage.variants import Data, fill_in, in_prose, pick
 
 # In format 1 every wrong part loses its points. From 2 on, a named mistake is charged once.
 FORMAT = 2
 KEY_FILE = "key.json"
 EARLIER_KEY_FILE = "key_before_correction.json"
-_PASTED_IMAGE = re.compile(r"(?:data:image/|attachment:)[^)\s\"]*")
 
 
 @dataclass(frozen=True)
@@ -75,10 +72,6 @@ class Key:
 
     def to_bytes(self) -> bytes:
         return (json.dumps({"format": self.format} | asdict(self)) + "\n").encode()
-
-
-def without_pictures(text: str) -> str:
-    return _PASTED_IMAGE.sub("a picture: open the notebook to see it", text)
 
 
 def find_key(assignment: Path) -> Path:

@@ -13,8 +13,8 @@ from breadwater.book import Book, has_tag
 from breadwater.book.execute import execute, execute_cached
 from breadwater.errors import UserError
 from breadwater.exercises import audiences, cells, rerun
-from breadwater.exercises.key import digest
 from breadwater.exercises.source import GIVENS, Cells, Exercise, is_givens, repeatable
+from helpers.backstage.handed_in import digest
 from helpers.backstage.judging import judge
 from helpers.backstage.variants import Data
 

@@ -39,7 +39,6 @@ _CODE_OR_COMMENT = re.compile(r"(?P<code>(`+).+?\2)|<!--.*?-->", re.DOTALL)
 _RESERVED = (
     *("workbook", "exercise", "student_id"),
     *("student", "name", "file", "total", "unmarked", "status", "notes"),
-    *("penalty", "bonus", "excused", "late", "overall"),
 )
 
 

@@ -36,7 +36,7 @@ def _on_the_page(exercise: Exercise, pool: Pool | None, solutions: bool) -> Cell
     fold = ['<details class="solution">\n<summary>Solution</summary>']
     if pool:
         boxes = AnswerBoxes(exercise.slug, pool.parts, [pool.example, *pool.variants])
-        givens = new_markdown_cell(boxes.givens())
+        givens = new_markdown_cell(boxes.givens(exercise.question))
         statement = [
             *_filled_in(statement, boxes.in_prose(), givens),
             new_markdown_cell(boxes.form()),

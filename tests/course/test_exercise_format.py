@@ -1,6 +1,7 @@
 """Reading a solution notebook, checking it, and the public views of it."""
 
 import json
+import re
 
 import nbformat
 import pytest
@@ -53,6 +54,7 @@ def test_the_facts_are_read(tiny):
             "```\n```python\n1\n```\n```markdown\n### Hint 2\n\nThe",
             "text only",
         ),
+        ("### Hint 2\n\nThe", "#### Hint 2\n\nThe", "write '### Hint 2' in place of '#### Hint 2'"),
         ("def germination", "def seeds", "def germination"),
         ("germination.answer(", "print(", "must call germination.answer"),
         ("Explain (1 point)", "Explain", "how many of its points are written"),
@@ -81,26 +83,34 @@ def test_a_chapter_is_not_an_exercise_notebook():
 
 @pytest.mark.parametrize("view", [views.page, views.practice])
 @pytest.mark.parametrize("solutions", [True, False])
+@pytest.mark.slow
 def test_solutions_appear_only_when_asked_for(executed, view, solutions):
     notebook = view(executed, solutions)
     nbformat.validate(notebook)
     text = json.dumps(notebook)
     assert [phrase in text for phrase in SOLUTION_TEXT] == [solutions] * len(SOLUTION_TEXT)
     assert "secret_oven" not in text and ".mark(" not in text
-    assert text.count("<details") == text.count("</details>") == 6 + 3 * solutions + 2 * (view is views.page)
+    assert (
+        text.count("<details")
+        == text.count("</details>")
+        == 6 + 3 * solutions + 2 * (view is views.page)
+    )
 
 
+@pytest.mark.slow
 def test_untouched_practice_runs_and_lists_what_is_unanswered(executed):
     output = printed(run(views.practice(executed, solutions=True)))
     assert "0 of 2 exercises right.\n  germination: unanswered (mean, chance)\n" in output
 
 
+@pytest.mark.slow
 def test_parts_keep_their_order_when_the_notebook_is_saved(executed):
     saved = nbformat.reads(nbformat.writes(executed), as_version=4)
     stub = cell_with(views.practice(saved, solutions=False), "germination.answer(").source
     assert stub.index("mean=") < stub.index("chance=")
 
 
+@pytest.mark.slow
 def test_students_see_the_authors_imports_only_if_their_code_needs_them(executed, course):
     for notebook in (course.blank, views.page(executed, True), views.practice(executed, True)):
         assert "monte_carlo" not in cell_with(notebook, "from scipy import stats").source
@@ -108,6 +118,7 @@ def test_students_see_the_authors_imports_only_if_their_code_needs_them(executed
     assert "monte_carlo" in cell_with(views.page(needing, True), "from scipy import stats").source
 
 
+@pytest.mark.slow
 def test_practice_passes_the_right_answer_and_names_the_mistake(executed):
     notebook = views.practice(executed, solutions=False)
     cell_with(
@@ -117,6 +128,16 @@ def test_practice_passes_the_right_answer_and_names_the_mistake(executed):
     assert "mean = 0.466667: Right.\nchance = 0.308: That is the lower tail" in output
 
 
+@pytest.mark.slow
+def test_practice_reads_as_prose_and_runs_a_pasted_second_method(executed):
+    notebook = views.practice(executed, solutions=True)
+    assert "A seed bank sows 13 seeds from an old jar, and 6 of" in json.dumps(notebook)
+    published = re.findall(r"```python\n(.*?)```", cell_with(notebook, "Each sprout").source, re.S)
+    cell_with(notebook, "# Work here").source = "".join(published)
+    assert printed(run(notebook)).count("Right.") == 4
+
+
+@pytest.mark.slow
 def test_check_passes_sound_exercises_and_fails_each_unsound_one(tmp_path):
     def spoiled(name, old, new):
         return (
@@ -127,10 +148,14 @@ def test_check_passes_sound_exercises_and_fails_each_unsound_one(tmp_path):
         "same", "    sown = rng", "    rng = np.random.default_rng(3)\n    sown = rng"
     )
     text += spoiled("tight", "monte_carlo(0.5, 100_000)", "0.001")
+    text += spoiled("claims", "theta = ", "assert germination.sown < 30\ntheta = ")
+    text += spoiled("blurred", "germination.sprouted / germination.sown", "7 / 15")
     result = invoke(cli.check, "--from", save(solution_notebook(text), tmp_path / "x.ipynb"))
-    assert "Fix these exercises: same, tight." in result.output
+    assert "Fix these exercises: same, tight, claims, blurred." in result.output
     assert "whole answer passes 100.0%" in result.output
     assert "FIX: chance: the second method misses" in result.output
+    assert "fails here: assert claims.sown < 30" in result.output
+    assert "on the worked example this mistake passes" in result.output
 
 
 def test_a_capital_in_the_line_of_facts_is_explained():

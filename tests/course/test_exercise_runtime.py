@@ -91,6 +91,30 @@ def test_an_answer_to_numbers_that_are_not_yours_says_so(first, then, warned, ca
     assert capsys.readouterr().out.count("These are not your numbers") == warned
 
 
+def test_unnamed_values_and_unknown_givens_are_met_with_the_names():
+    seal = workbook().open("seal")
+    with pytest.raises(TypeError, match=r"seal.answer\(mean=..., sd=...\)"):
+        seal.answer(0.6, 0.2)
+    with pytest.raises(AttributeError, match="seal gives tosses, not toses"):
+        _ = seal.toses
+
+
+@pytest.mark.parametrize("run_all", [False, True])
+@pytest.mark.parametrize(("then", "told"), [("b2", True), (" A1", False)])
+def test_signing_with_another_id_says_that_the_numbers_changed(run_all, then, told, capsys):
+    homework = workbook("week1")
+    homework.sign("a1")
+    homework.open("seal").answer(mean=1)
+    capsys.readouterr()
+    (workbook("week1") if run_all else homework).sign(then)
+    assert ("your numbers have changed" in capsys.readouterr().out) == told
+
+
+def test_a_second_method_in_an_assignment_records_nothing(capsys):
+    workbook("week1").open("seal").confirm(mean=0.6)
+    assert capsys.readouterr().out.endswith("Use seal.answer(...).\n")
+
+
 def test_one_bad_part_does_not_lose_the_others(capsys):
     with pytest.raises(ValueError, match="mean must be a finite"):
         workbook("week1").open("seal").answer(mean=np.nan, sd=0.2)

@@ -8,6 +8,7 @@ import pytest
 from classroom import cell_with, load, rows, save
 
 pytest.importorskip("nbgrader")
+pytestmark = pytest.mark.slow
 
 
 def test_the_solved_copy_earns_every_automatic_mark_and_the_blank_one_none(week1, tmp_path):
