@@ -53,7 +53,7 @@ def test_the_notebook_holds_givens_and_the_first_hint_but_no_solution(course):
 
 def test_an_untouched_notebook_lists_everything_that_is_missing(course):
     last = run(course.blank).cells[-1].outputs[0].text
-    for missing in ("Your ID is missing", "germination: unanswered", "loaves: unanswered", "order"):
+    for missing in ("Your ID is missing", "germination: mean, chance", "loaves: mean", "order"):
         assert missing in last
 
 
@@ -95,9 +95,8 @@ def test_an_unknown_name_lists_the_choices(tiny, tmp_path):
             "contradicts its Solution",
         ),
         ({"0.7 * 0.7 * 0.3": "0.7 * 0.7"}, "order: its Second method contradicts"),
-        ({"    sown = rng": "    global one\n    one = 1\n    sown = rng", "beta(1 +": "beta(one +"},
-         "the solved copy did not run"),
-        ({"mean=average_weight": "mean=average_weight + rng.normal(0, 99)", "loaves.confirm": "dict"},
+        ({"@exercise": "one = 1\n@exercise", "beta(1 +": "beta(one +"}, "the solved copy did not run"),
+        ({"mean=average_weight": "mean=rng.normal(0, 99)", "loaves.confirm": "dict"},
          "match its key"),
         ({"mean=0.002": "mean=0.5"}, "within tolerance of the right answer: 'That is the share"),
         ({"failed = ": "assert germination.sown < 30\nfailed = "}, "assert germination.sown < 30"),

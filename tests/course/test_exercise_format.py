@@ -20,7 +20,8 @@ from classroom import (
 from breadwater import cli
 from breadwater.book.execute import execute
 from breadwater.errors import UserError
-from breadwater.exercises import source, views
+from breadwater.exercises import audit, source, views
+from breadwater.exercises.pool import Pool
 
 SOLUTION_TEXT = ["stats.beta(1 +", "Each sprout adds", "pulls the mean", "0.46667", "commutes"]
 
@@ -149,13 +150,20 @@ def test_check_passes_sound_exercises_and_fails_each_unsound_one(tmp_path):
     )
     text += spoiled("tight", "monte_carlo(0.5, 100_000)", "0.001")
     text += spoiled("claims", "theta = ", "assert germination.sown < 30\ntheta = ")
-    text += spoiled("blurred", "germination.sprouted / germination.sown", "7 / 15")
     result = invoke(cli.check, "--from", save(solution_notebook(text), tmp_path / "x.ipynb"))
-    assert "Fix these exercises: same, tight, claims, blurred." in result.output
+    assert "Fix these exercises: same, tight, claims." in result.output
     assert "whole answer passes 100.0%" in result.output
     assert "FIX: chance: the second method misses" in result.output
     assert "fails here: assert claims.sown < 30" in result.output
-    assert "on the worked example this mistake passes" in result.output
+
+
+def test_a_mistake_that_passes_on_the_worked_example_is_a_fault():
+    variant = {"answer": {"a": 1, "b": 2}, "within": {"a": 0.1, "b": 0.1}}
+    example = variant | {"mistakes": {"Off.": {"a": 5, "b": 2.05}}}
+    sound = variant | {"mistakes": {"Off.": {"a": 5, "b": 3}}}
+    pool = Pool(example, [sound], [{}], {}, {}, 0)
+    faults = "\n".join(audit.faults(source.read(solution_notebook())[1], pool))
+    assert "on the worked example this mistake passes" in faults
 
 
 def test_a_capital_in_the_line_of_facts_is_explained():
