@@ -6,10 +6,14 @@ from pathlib import Path
 
 import click
 
-from benchmarks import building, grading, reader
+from benchmarks import building, grading, lessons, reader, sampling
 from benchmarks.measure import Row
 
-ON_EACH_STACK = {"sampling": reader.sampling, "exact": reader.exact, "notebooks": reader.notebooks}
+ON_EACH_STACK: dict[str, Callable[[str, int], Iterable[Row]]] = {
+    "lessons": lessons.rows,
+    "sampling": sampling.rows,
+    "exact": lambda python, _rounds: reader.exact(python),
+}
 ON_THIS_STACK: dict[str, Callable[[], Iterable[Row]]] = {
     "data": lambda: reader.data(sys.executable),
     "build": building.rows,
@@ -33,14 +37,15 @@ def print_table(title: str, python: str, rows: Iterable[Row]) -> None:
     multiple=True,
     help="The Python of another stack, on which to time what a reader waits for.",
 )
-def main(parts: tuple[str, ...], also: tuple[Path, ...]) -> None:
+@click.option("--rounds", default=3, show_default=True, help="Runs of which to take the median.")
+def main(parts: tuple[str, ...], also: tuple[Path, ...], rounds: int) -> None:
     """Run the benchmarks named, or all of them. Keep the machine otherwise idle."""
     for part in parts or [*ON_EACH_STACK, *ON_THIS_STACK]:
         if part in ON_THIS_STACK:
             print_table(part, sys.executable, ON_THIS_STACK[part]())
             continue
         for python in [*(str(path.absolute()) for path in also), sys.executable]:
-            print_table(part, python, ON_EACH_STACK[part](python))
+            print_table(part, python, ON_EACH_STACK[part](python, rounds))
 
 
 main()

@@ -1,29 +1,50 @@
-"""Build a copy of the book cold, after a change of prose, and after a change in helpers."""
+"""Build a copy of the book cold and after a change of prose, then weigh and work its pages."""
 
+import gzip
 import shutil
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
+from urllib.parse import urlparse
+from urllib.request import url2pathname
 
+from benchmarks import live
 from benchmarks.measure import ROOT, Row, cold, run
+from breadwater.site.browser import chromium
 
-EDITS = {
-    "cold": None,
-    "prose changed": ("chapters/globe.ipynb", "A trained seal", "A willing seal"),
-    "helpers changed": ("helpers/globe.py", "The globe toss", "Tossing a globe"),
-}
+CHAPTER, OLD, NEW = "chapters/globe.ipynb", b"the seal loses interest", b"the seal grows bored"
 
 
 def rows() -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as folder:
         book = Path(folder) / "book"
-        shutil.copytree(ROOT, book, ignore=shutil.ignore_patterns(".*", "_build"))
-        for size, edit in EDITS.items():
-            if edit:
-                path, old, new = book / edit[0], edit[1].encode(), edit[2].encode()
-                if old not in path.read_bytes():
-                    raise RuntimeError(f"{edit[0]} no longer says {edit[1]!r}.")
-                path.write_bytes(path.read_bytes().replace(old, new))
-            done = run(book, "breadwater", "build", "_build", env=cold(folder))
-            note = f"{done.output.count('Running ')} notebooks run"
-            yield Row("`breadwater build`", size, done.seconds, done.peak_mb, note)
+        shutil.copytree(ROOT, book, ignore=shutil.ignore_patterns(".*", "_build", "node_modules"))
+        first = run(book, "breadwater", "build", "site", env=cold(folder))
+        yield Row("`breadwater build`", "cold", first.seconds, first.peak_mb)
+
+        text = (book / CHAPTER).read_bytes()
+        if OLD not in text:
+            raise RuntimeError(f"{CHAPTER} no longer says {OLD!r}.")
+        (book / CHAPTER).write_bytes(text.replace(OLD, NEW))
+        again = run(book, "breadwater", "build", "site", env=cold(folder))
+        share = f"**{again.seconds / first.seconds:.3f}** of a cold build"
+        yield Row("`breadwater build`", "prose changed", again.seconds, again.peak_mb, share)
+        yield _heaviest_lesson(book / "site")
+        yield from live.rows(book / "site")
+
+
+def _heaviest_lesson(site: Path) -> Row:
+    """All that a lesson's page requests before the reader scrolls, each file gzipped."""
+    found = []
+    with chromium() as browser:
+        for page in sorted(site.glob("chapters/lesson-*.html")):
+            tab = browser.new_page()
+            tab.goto(page.resolve().as_uri(), wait_until="networkidle")
+            urls = {urlparse(request.url) for request in tab.requests()}
+            files = [Path(url2pathname(url.path)) for url in urls if url.scheme == "file"]
+            size = sum(len(gzip.compress(file.read_bytes())) for file in files) / 1e6
+            seconds = tab.evaluate("performance.getEntriesByType('navigation')[0].duration") / 1000
+            heap = tab.evaluate("performance.memory.usedJSHeapSize") / 1e6
+            note = f"**{size:.2f} MB** gzipped"
+            found.append((size, Row("heaviest first load", page.stem, seconds, heap, note)))
+    return max(found)[1]

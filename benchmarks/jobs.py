@@ -4,6 +4,7 @@ Each job imports what it needs, because importing is part of what a cold start m
 """
 
 import json
+import multiprocessing
 import sys
 import time
 import timeit
@@ -31,14 +32,12 @@ def stack() -> dict[str, str]:
     return {"name": f"PyMC {metadata.version('pymc')}"}
 
 
-def fit(which: str, n: str, draws: str, warm: str) -> dict[str, float]:
+def _fit(which: str, n: str, draws: int, seed: int) -> dict[str, float]:
     import arviz as az
 
     sample, weights = import_module(SAMPLERS[which]).sample_posterior, loaves(int(n))
-    if warm == "warm":
-        sample(weights, draws=200, chains=2, seed=0)
     started = time.perf_counter()
-    idata = sample(weights, draws=int(draws), chains=4, seed=1)
+    idata = sample(weights, draws=draws, chains=4, seed=seed)
     seconds = time.perf_counter() - started
     sizes = az.ess(idata, var_names=["mu", "sigma", "k"])
     return {
@@ -46,6 +45,17 @@ def fit(which: str, n: str, draws: str, warm: str) -> dict[str, float]:
         "ess": min(float(sizes[name]) for name in ["mu", "sigma", "k"]),
         "divergences": int(idata.sample_stats["diverging"].sum()),
     }
+
+
+def cold_fit(which: str, n: str, draws: str, workers: str) -> dict[str, float]:
+    multiprocessing.set_start_method(workers)
+    return _fit(which, n, int(draws), seed=1)
+
+
+def warm_fits(which: str, n: str, draws: str, seeds: str) -> dict[str, list[float]]:
+    _fit(which, n, 100, seed=0)
+    fits = [_fit(which, n, int(draws), seed) for seed in range(1, 1 + int(seeds))]
+    return {measure: [fit[measure] for fit in fits] for measure in fits[0]}
 
 
 def default_fit(n: str) -> dict[str, float]:
@@ -74,6 +84,12 @@ def read(n: str) -> dict[str, float]:
     return {"seconds": typical_seconds(lambda: read_weights(path), 3)}
 
 
+def inspection(n: str) -> dict[str, float]:
+    from helpers.bakery import inspect_weights
+
+    return {"seconds": typical_seconds(lambda: str(inspect_weights(loaves(int(n)), 1000)), 1)}
+
+
 def tosses(n: str) -> dict[str, float]:
     from helpers import globe
 
@@ -84,11 +100,10 @@ def tosses(n: str) -> dict[str, float]:
     }
 
 
-def notebook(name: str) -> dict[str, float]:
+def notebook(path: str) -> dict[str, float]:
     import nbclient
     import nbformat
 
-    path = Path(__file__).parents[1] / "chapters" / f"{name}.ipynb"
     nbclient.execute(nbformat.read(path, as_version=4))
     return {}
 

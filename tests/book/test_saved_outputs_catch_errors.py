@@ -6,10 +6,12 @@ import subprocess
 import sys
 
 import pytest
-from tiny_book import REAL_BOOK, write_notebook
+from nbformat.v4 import new_notebook
 
-from breadwater.book import read_notebook
+from breadwater.book import find_book, notebook_bytes, read_notebook
 
+pytestmark = pytest.mark.slow
+REAL_BOOK = find_book()
 UPDATE = "stats.beta(a + water, b + land)"
 
 
@@ -20,10 +22,8 @@ def test_a_wrong_beta_parameter_turns_the_globe_chapter_red(tmp_path, update, pa
     globe = shutil.copytree(REAL_BOOK.helpers, tmp_path / "helpers") / "globe.py"
     globe.write_text(globe.read_text(encoding="utf-8").replace(UPDATE, update), encoding="utf-8")
     cells = read_notebook(REAL_BOOK.root / "chapters/globe.ipynb").cells
-    # A cell that prints the function's source would notice the edit for the wrong reason.
-    cells = [cell for cell in cells if UPDATE not in str(cell.get("outputs"))]
-    end = next(i for i, cell in enumerate(cells) if "Beta(7, 4)" in str(cell.get("outputs")))
-    write_notebook(tmp_path / "opening.ipynb", cells[: end + 1])
+    end = next(i for i, cell in enumerate(cells) if "mine = globe.update(" in cell.source)
+    (tmp_path / "opening.ipynb").write_bytes(notebook_bytes(new_notebook(cells=cells[: end + 1])))
 
     result = subprocess.run(
         [sys.executable, "-X", "utf8", "-m", "pytest", "--nbval", "--nbval-current-env"],
@@ -33,4 +33,4 @@ def test_a_wrong_beta_parameter_turns_the_globe_chapter_red(tmp_path, update, pa
         encoding="utf-8",
     )
     assert (result.returncode == 0) == passes, result.stdout
-    assert ("Beta(8, 4)" in result.stdout) != passes
+    assert ("Beta(16, 7)" in result.stdout) != passes

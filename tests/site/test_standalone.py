@@ -48,6 +48,7 @@ def test_the_first_code_cell_is_folded_and_the_file_is_valid_and_reproducible(ti
     [
         ("5.28.5", "0.22.0", []),
         ("6.5.1", "1.3.0", []),
+        ("5.27.0", "0.22.0", ["PyMC 5.27.0"]),
         ("7.0.0", "1.3.0", ["PyMC 7.0.0"]),
         ("50.1", "2.0", ["PyMC 50.1", "ArviZ 2.0"]),
     ],
