@@ -144,8 +144,8 @@ def check(notebooks: tuple[Path, ...], only: list[str]) -> None:
 @_chooses_exercises
 @click.option("--name", help="The assignment's title and file name. Default: OUT's name.")
 @click.option(
-    "--hints", type=click.IntRange(0, 2), default=1, show_default=True,
-    help="How many of each exercise's two hints to hand out.",
+    "--hints", type=click.IntRange(0, 2),
+    help="How many of each exercise's two hints to hand out. Default: 1, or as before.",
 )  # fmt: skip
 @click.option("--nbgrader", is_flag=True, help="Also write the assignment as nbgrader source.")
 def assign(
@@ -153,7 +153,7 @@ def assign(
     notebooks: tuple[Path, ...],
     only: list[str],
     name: str | None,
-    hints: int,
+    hints: int | None,
     nbgrader: bool,
 ) -> None:
     """Write OUT/student/ to hand out and OUT/instructor/ to keep.

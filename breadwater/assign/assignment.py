@@ -39,14 +39,17 @@ def assign(
     notebooks: Sequence[Path] = (),
     only: Sequence[str] = (),
     name: str | None = None,
-    hints: int = 1,
+    hints: int | None = None,
     nbgrader: bool = False,
 ) -> Key:
     """Write a new assignment to `out`, or correct the one that is there."""
     earlier = read_key(out / KEY_PATH) if (out / KEY_PATH).exists() else None
     name = re.sub(r"[^\w-]+", "_", name or (earlier.name if earlier else out.resolve().name))
     student_file, solved_file = f"student/{name}.ipynb", f"instructor/{name}_solved.ipynb"
+    nbgrader_file = f"instructor/nbgrader/source/{name}/{name}.ipynb"
     check_folder(out, dict.fromkeys([student_file, solved_file]), "assign")
+    if hints is None:
+        hints = correction.hints_in(out / student_file) if (out / student_file).exists() else 1
 
     book = find_book()
     repository = find_repository(book)
@@ -79,9 +82,9 @@ def assign(
         solved_file: notebook_bytes(solved),
         KEY_PATH: key.to_bytes(),
     }
-    if nbgrader:
+    if nbgrader or (out / nbgrader_file).exists():
         exported = version(nbgrader_source.answering, "", nbgrader_source.INSTRUCTIONS)
-        files[f"instructor/nbgrader/source/{name}/{name}.ipynb"] = notebook_bytes(exported)
+        files[nbgrader_file] = notebook_bytes(exported)
     if earlier and earlier != key:
         files[EARLIER_KEY_PATH] = (out / KEY_PATH).read_bytes()
     elif (out / EARLIER_KEY_PATH).is_file():

@@ -1,6 +1,6 @@
 """Keep the givens that the site shows apart from those that assignments hand out.
 
-The givens themselves decide, so the two never meet, whichever edition of an exercise drew them.
+The givens themselves decide, so fresh numbers are in no assignment, whichever edition drew it.
 """
 
 import hashlib

@@ -4,6 +4,7 @@ import inspect
 import json
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 
 from nbclient.exceptions import CellExecutionError
 from nbformat import NotebookNode
@@ -98,7 +99,7 @@ def site_pools(shared: Cells, exercises: list[Exercise], book: Book | None) -> d
     steps = [new_code_cell(f"# {digest(json.dumps(rules))}")]
     for exercise in exercises:
         steps += _rerunning(exercise, [f"draw_for_site({FRESH_ON_SITE})"])
-    return _run(shared, steps, "the fresh numbers", lambda *what: execute_cached(*what, book))
+    return _run(shared, steps, "the fresh numbers", partial(execute_cached, book=book))
 
 
 def _confirming_example(shared: Cells, exercise: Exercise) -> Cells:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, pairwise, takewhile
 from pathlib import Path
+from typing import cast
 from urllib.parse import quote
 
 from markdown_it import MarkdownIt
@@ -261,8 +262,8 @@ def _fault(exercise: Exercise) -> str | None:
 
 def shared_code(items: list[NotebookNode | Exercise]) -> Cells:
     """The code above the first exercise, which every exercise may use and every student gets."""
-    above = list(takewhile(lambda item: not isinstance(item, Exercise), items))
-    return [cell for cell in _code(above) if not has_tag(cell, "setup")]
+    above = [*takewhile(lambda item: not isinstance(item, Exercise), items)]
+    return [cell for cell in _code(cast(Cells, above)) if not has_tag(cell, "setup")]
 
 
 def read_all(paths: Sequence[Path]) -> list[tuple[str, list[NotebookNode | Exercise]]]:

@@ -95,7 +95,7 @@ def test_an_unknown_name_lists_the_choices(tiny, tmp_path):
             "contradicts its Solution",
         ),
         ({"0.7 * 0.7 * 0.3": "0.7 * 0.7"}, "order: its Second method contradicts"),
-        ({"@exercise": "one = 1\n@exercise", "beta(1 +": "beta(one +"}, "the solved copy did not run"),
+        ({"@exercise": "one = 1\n@exercise", "beta(1 +": "beta(one +"}, "solved copy did not run"),
         ({"mean=average_weight": "mean=rng.normal(0, 99)", "loaves.confirm": "dict"},
          "match its key"),
         ({"mean=0.002": "mean=0.5"}, "within tolerance of the right answer: 'That is the share"),

@@ -55,6 +55,13 @@ def test_work_on_the_first_notebook_is_graded_by_the_corrected_key(week1, tmp_pa
     assert read_key(out / "instructor" / "key_before_correction.json") == before
     assert (out / "instructor" / "marks.csv").read_text(encoding="utf-8") == "mine"
 
+    corrected = contents(out)
+    assert b"Hint 1" not in corrected[out / "student" / "week1.ipynb"]
+    assert "What changed:\n  none" in assign_again(out, EDITED).output
+    changed = {path.name for path, content in contents(out).items() if content != corrected[path]}
+    assert changed == {"week1_solved.ipynb", ".breadwater-assign.json"}  # Its records are timed.
+    assert (out / "instructor" / "nbgrader").is_dir()
+
 
 def test_a_key_of_format_1_keeps_its_numbers_its_rule_and_its_marks(tmp_path):
     stored = HERE / "fixtures" / "format_1"
