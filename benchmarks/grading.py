@@ -56,7 +56,10 @@ def write_class(folder: Path, key: Key, size: int) -> None:
             archive.writestr(name, _solved_by(student, solved, key))
     header = ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", f"{NAME} (1)"]
     for file, prefix in (("roster.csv", ""), ("strangers.csv", "9")):
-        people = ([s, f"{prefix}{a}", f"{prefix * 3}{s}", "", "A", ""] for a, s in accounts.items())
+        people = (
+            [f"Student {a}", f"{prefix}{a}", f"{prefix * 3}{s}", "", "A", ""]
+            for a, s in accounts.items()
+        )
         _write_csv(folder / file, [header, *people])
     marks = [
         [student, question.written_column, str(question.written_points), "Well argued."]

@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from breadwater.errors import UserError
+from breadwater.errors import UserError, require_our_helpers
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 out_argument = click.argument("out", type=click.Path(file_okay=False, path_type=Path))
@@ -37,6 +37,7 @@ def main() -> None:
     # Redirected output on Windows has an old encoding, which lacks most letters.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    require_our_helpers()
 
 
 @main.command()

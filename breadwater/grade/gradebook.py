@@ -92,7 +92,7 @@ def _hand_out(
     notices: list[str],
 ) -> None:
     """Give each row its lines. Marks follow a file from the ID typed in it to its owner."""
-    students = {row.student for row in rows}
+    students = {row.student: row for row in rows}
     typed = Counter(file.student for file in submissions)
     spellings = id_spellings(typed) | id_spellings([*roster.ids, *students])
     lines_of = defaultdict(list)
@@ -109,11 +109,13 @@ def _hand_out(
         if file and not file.status and (former := roster.student(file.student)) != row.student:
             settled = {mark.column for mark in own if mark.points is not None}
             # If that ID is in other use, only a version shows that a line was for this file.
-            unused = former not in students and typed[file.student] == 1
+            other = students.get(former)
+            unused = not other and typed[file.student] == 1
             row.lines += [
                 mark
                 for mark in lines_of[former]
-                if mark.column not in settled and (unused or row.is_for(mark))
+                if mark.column not in settled
+                and (unused or (row.is_for(mark) and not (other and other.is_for(mark))))
             ]
 
 

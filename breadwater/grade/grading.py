@@ -14,7 +14,7 @@ from breadwater.grade import format_1
 from breadwater.grade.gradebook import Lateness, make_gradebook
 from breadwater.grade.inbox import read_inbox
 from breadwater.grade.last_run import MEMORY, changes_from_key, read_last_run
-from breadwater.grade.marks import PENALTY, marks_files, read_marks, read_points
+from breadwater.grade.marks import PENALTY, marks_files, read_marks, read_points, unread_marks
 from breadwater.grade.platforms import find_sender
 from breadwater.grade.reports import Reports, difficulties, grades_csv, needing_attention, tally
 from breadwater.grade.roster import Roster, read_roster
@@ -58,7 +58,8 @@ def grade(job: Job) -> None:
     except ValueError as error:
         raise UserError(f"--late-penalty: {error}, or a percentage.") from error
 
-    notices: list[str] = []
+    unread = unread_marks(marks_paths, key_file, key)
+    notices = [f"{path} was not read, because --marks does not name it." for path in unread]
     marks = read_marks(marks_paths, key)
     outline = outline_of(key, format_1.handed_out_code(key_file) if key.format == 1 else ())
     submissions = read_inbox(job.submissions, key, outline, notices)
@@ -103,8 +104,9 @@ def _check_places(job: Job, marks_paths: list[Path], marks_folder: Path) -> None
     for path in marks_paths:
         if path.resolve() == out or report in path.resolve().parents:
             raise UserError(f"{path} is rewritten by every run. Keep your marks somewhere else.")
+    ours = [job.out.name, f"{job.report.name}/{MEMORY}"]
     try:
-        check_folder(job.out.parent, dict.fromkeys([job.out.name]), job.report.name)
+        check_folder(job.out.parent, dict.fromkeys(ours), job.report.name)
     except UserError as error:
         raise UserError(
             f"{error.message}\nIf you typed marks into it, copy them to a marks file in "

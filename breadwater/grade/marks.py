@@ -8,9 +8,8 @@ from typing import NamedTuple
 from breadwater.errors import UserError
 from breadwater.exercises.key import Key
 from breadwater.grade import names
-from breadwater.grade.tables import ROUNDED, heading, number, read_table
+from breadwater.grade.tables import ROUNDED, heading, number, read_table, student_id
 from helpers.backstage.handed_in import digest
-from helpers.backstage.variants import clean_id
 
 COLUMNS = ("student", "exercise", "points", "comment", "file", "version")
 _ALL_COLUMNS = (*COLUMNS, "id", "replaces", "assignment")
@@ -48,6 +47,13 @@ def marks_files(given: Sequence[Path], key_file: Path) -> list[Path]:
     return [
         file for path in given for file in (sorted(path.glob("*.csv")) if path.is_dir() else [path])
     ]
+
+
+def unread_marks(paths: Sequence[Path], key_file: Path, key: Key) -> list[Path]:
+    """Files saved from the marking page that lie where they would seem to count, but do not."""
+    folders = {path.resolve().parent for path in (key_file, *paths)}
+    saved = {path for folder in folders for path in folder.glob(f"marks-{key.assignment}-*.csv")}
+    return sorted(saved - {path.resolve() for path in paths})
 
 
 def read_marks(paths: Sequence[Path], key: Key) -> list[Mark]:
@@ -89,7 +95,7 @@ def _read(path: Path, key: Key) -> Iterator[Mark]:
 
 
 def _mark(source: str, line: int, row: dict[str, str], key: Key) -> Mark:
-    student, version = clean_id(row["student"]), row["version"].lower()
+    student, version = student_id(row["student"]), row["version"].lower()
     if row["assignment"].lower() not in ("", key.assignment.lower()):
         raise ValueError(f"it is for {row['assignment']}, not {key.assignment}")
     if not student:

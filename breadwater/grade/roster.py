@@ -1,6 +1,7 @@
 """Read a class list, or a platform's gradebook, as people who may each have several IDs."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -9,7 +10,15 @@ from typing import NamedTuple
 
 from breadwater.errors import UserError
 from breadwater.grade.platforms import MOODLE, Platform, Sender, find_platform, participant
-from breadwater.grade.tables import ROUNDED, Line, Table, heading, id_spellings, read_table
+from breadwater.grade.tables import (
+    ROUNDED,
+    Line,
+    Table,
+    heading,
+    id_spellings,
+    read_table,
+    student_id,
+)
 from helpers.backstage.variants import clean_id
 
 # Where the IDs that students typed do not decide, an earlier heading is preferred.
@@ -104,25 +113,23 @@ def _table(path: Path, column: str | None, typed: set[str]) -> Table:
     width = max(sum(map(bool, line.cells)) for line in table.lines)
     start = next(i for i, line in enumerate(table.lines) if sum(map(bool, line.cells)) == width)
     first = table.lines[start].cells
-    if not any(_id(cell) in typed or re.fullmatch(r"[a-zA-Z#]{0,3}\d+", cell) for cell in first):
+    if not any(
+        student_id(cell) in typed or re.fullmatch(r"[a-zA-Z#]{0,3}\d+", cell) for cell in first
+    ):
         return Table(first, table.lines[start + 1 :])  # Headings of its own, or in translation.
     return Table(["ID"] if width == 1 else [""] * len(first), table.lines[start:])
 
 
-def _id(cell: str) -> str:
-    return clean_id(cell).removeprefix("#")  # Brightspace puts # before each ID.
-
-
 def _words(name: str) -> str:
     """A name, whichever part of it comes first."""
-    return " ".join(sorted(re.findall(r"\w+", name.casefold())))
+    return " ".join(sorted(re.findall(r"\w+", unicodedata.normalize("NFC", name).casefold())))
 
 
 def _account(person: Person, platform: Platform | None, headings: list[str]) -> str:
     if platform is None or not platform.account:
         return _words(person.name)
     cell = person.line.cell(headings.index(platform.account) if platform.account in headings else 0)
-    return participant(cell) if platform is MOODLE else _id(cell)
+    return participant(cell) if platform is MOODLE else student_id(cell)
 
 
 def _id_columns(
@@ -136,7 +143,7 @@ def _id_columns(
     """The IDs in each column that holds some. First comes the one that students typed from."""
     headings = [heading(cell) for cell in table.header]
     spellings = id_spellings(typed)
-    columns = {i: [_id(line.cell(i)) for line in table.lines] for i in range(len(headings))}
+    columns = {i: [student_id(line.cell(i)) for line in table.lines] for i in range(len(headings))}
     matches = {i: len(spellings.keys() & ids) for i, ids in columns.items()}
     known = [i for text in ID_HEADINGS for i in columns if headings[i] == text]
     if platform is MOODLE:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from breadwater.errors import UserError
 from helpers.backstage.text_files import read_text
+from helpers.backstage.variants import clean_id
 
 MAX_TABLE_BYTES = 20_000_000
 HEADER_WITHIN_ROWS = 20
@@ -41,13 +42,19 @@ def number(text: str) -> float | None:
     return float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else None
 
 
+def student_id(cell: str) -> str:
+    """An ID without the # that Brightspace puts before it, or the .0 that pandas puts after."""
+    return re.sub(r"^(\d+)\.0$", r"\1", clean_id(cell).removeprefix("#"))
+
+
 def id_spellings(students: Iterable[str]) -> dict[str, str]:
     """Each ID under its own spelling and, if unambiguous, without the zeros spreadsheets drop."""
     exact = {student: student for student in students}
     shortened = defaultdict(list)
     for student in filter(str.isdigit, exact):
         shortened[student.lstrip("0") or "0"].append(student)
-    return {short: full[0] for short, full in shortened.items() if len(full) == 1} | exact
+    unambiguous = {short: full[0] for short, full in shortened.items() if len(full) == 1}
+    return unambiguous | {student_id(student): student for student in exact} | exact
 
 
 def read_table(path: Path, is_heading: Callable[[str], bool]) -> Table:

@@ -114,6 +114,8 @@ def _grades(
         lines.append([cells[i] for i in kept])
 
     scaled = f", scaled from {worth} points to {possible:g}" if possible != worth else ""
+    if not column.possible:
+        scaled = f", out of {worth}: the export states no maximum, so set that one"
     said.append(
         f"{GRADES} fills {column.heading!r} for {len(lines) - 1} of {len(roster.people)} "
         f"students{scaled}."

@@ -26,7 +26,10 @@ _HEADING = re.compile(r"^`(\w+)` *[·,] *(?:warm-up|practice|challenge)\b", re.M
 _OPENS = re.compile(r"workbook\.open\([\"'](\w+)")
 _ANSWERS = re.compile(r"\b(\w+)\.answer\(")
 _TYPED_ID = re.compile(r"""^student_id *= *(?:"([^"\n]*)"|'((?:\\'|[^'\n])*)'|(\d+)\b)""", re.M)
-_COLAB_BADGE = re.compile(r"<a [^<>]*><img [^<>]*colab-badge\.svg[^<>]*></a>")
+_COLAB_BADGE = re.compile(
+    r"<a [^<>]*><img [^<>]*colab-badge\.svg[^<>]*></a>"
+    r"|\[!\[Open In Colab\]\([^()]*\)\]\([^()]*\)"
+)
 # What is left of our code in a cell that the student was meant to edit.
 _OUR_CODE = re.compile(
     r"^# (?:Work here, then replace each \.\.\. below\.|Run this cell to see the question.*)"

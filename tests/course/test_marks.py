@@ -114,6 +114,23 @@ def test_marks_follow_a_file_to_its_corrected_id(course, roster, loaves):
     assert "no submission" not in course.output
 
 
+def test_a_classmates_marks_stay_with_them_when_their_file_is_copied(course):
+    for name in ("a.ipynb", "copy.ipynb"):
+        course.hand_in(name, course.work("007"))
+    course.grade()
+    course.mark(f"007,order,2,,,{version(course, 'order')}", "008,,,,copy.ipynb")
+    assert [row["order"] for row in course.grade().values()] == ["2", ""]
+
+
+def test_a_saved_file_that_the_options_leave_out_is_named(course):
+    course.hand_in("a.ipynb", course.work("007"))
+    course.grade()
+    saved = course.folder / f"marks-{course.page_data()['assignment']}-today.csv"
+    saved.write_text("student,exercise,points\n007,order,2")
+    assert course.grade()["007"]["order"] == ""
+    assert f"{saved.name} was not read" in course.output
+
+
 MEDIAN = "loaves.answer(mean=np.median(loaves.weights))"
 
 

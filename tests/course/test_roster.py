@@ -50,6 +50,7 @@ def roster_of(folder, content, column=None, notices=None):
         "Name,Matrikel,Email,Group\nA,007,a@example.org,007\nB,ab12,b@example.org,007\n",
         "Group A\nNom;Numéro\nA;007\nB;ab12\n",
         "A,007\nB,ab12\n",
+        ",Name,ID\n0,A,007.0\n1,B,ab12\n",
         "Last Name,First Name,Student ID,Quiz\nDate,,,5 Jan\nPoints,,,4\nA,A,007,\nB,B,ab12,\n",
         "LastName,FirstName,ID,SIS User ID,SIS Login ID,Section,Quiz (1)\n"
         ",,,,,,Manual Posting (verborgen)\n    Points Possible,,,,,,4.00\n"
