@@ -55,6 +55,8 @@ def execute(
             kernel_name="python3",
             timeout=SECONDS_PER_CELL,
             record_timing=False,
+            # Such cells test random draws. That is for nbval, and must not stop a build.
+            skip_cells_with_tag="remove-cell",
             coalesce_streams=True,
             extra_arguments=["--log-level=ERROR", f"--IPKernelApp.code_to_run={SILENCE_PYMC}"],
             on_cell_start=lambda **_: progress.update(),

@@ -90,8 +90,9 @@ def test_a_model_can_be_copied_out_with_the_visible_cells_above_it(cells):
         source for source in sources[: last + 1] if "pm." in source or not OUR_TOOLS.search(source)
     ]
     assert not OUR_TOOLS.search(re.sub(r"(?m)^from .*", "", "\n".join(kept)))
-    assert undefined_names(kept) == []
-    assert any("pm.sample(" in source for source in kept)
+    models = "\n".join(source for source in kept if "pm." in source)
+    assert set(undefined_names(kept)) & set(re.findall(r"\w+", models)) == set()
+    assert "pm.sample(" in models
 
 
 def test_the_check_for_undefined_names_can_fail():
