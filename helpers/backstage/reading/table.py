@@ -35,7 +35,7 @@ def read_table(path: Path, has_columns: bool, decimal: str | None) -> tuple[list
         text = re.sub("[\xa0\u202f]", " ", read_text(path, MAX_BYTES)).replace("\u2212", "-")
         lines = [line.strip(" ").removeprefix("# ") for line in text.split("\n")]
         separator = _separator(lines, has_columns, decimal)
-        grid = [_split(line, separator) for line in lines]
+        grid = _split(lines, separator)
     rows = [Row(i, [str(cell).strip() for cell in cells]) for i, cells in enumerate(grid, start=1)]
     return [row for row in rows if any(row.cells)], separator
 
@@ -54,13 +54,12 @@ def _only_sheet(path: Path) -> list[list[str]]:
     return [row for sheet in numeric.values() for row in sheet.to_numpy().tolist()]
 
 
-def _split(line: str, separator: str) -> list[str]:
-    if line == '""':  # how pandas writes a missing value in a single column
-        return ["NA"]
-    try:
-        return next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-    except csv.Error as error:
-        raise ValueError(f"Cannot read the row that starts {line[:20]!r}: {error}.") from None
+def _split(lines: list[str], separator: str) -> list[list[str]]:
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    try:  # In a single column, pandas writes a missing value as "".
+        return [["NA"] if cells == [""] else cells for cells in reader]
+    except csv.Error:
+        raise ValueError(f"A quotation mark is out of place by row {reader.line_num}.") from None
 
 
 def _separator(lines: list[str], has_columns: bool, decimal: str | None) -> str:
@@ -81,7 +80,7 @@ def _separator(lines: list[str], has_columns: bool, decimal: str | None) -> str:
     if decimal == "," or not all("," in line for line in bare) or data[-1].startswith('"'):
         return "\t"
     above = [line for line in lines[: lines.index(bare[0])] if line]
-    names = _split(above[-1], ",") if above else []
+    names = next(csv.reader(above[-1:]), [])
     is_unit = len(names) == 2 and re.fullmatch(rf"(in )?{UNIT}", names[1], re.I)
     if has_columns or bare[0] == ",0" or (len(names) == 2 and not is_unit):
         return ","
