@@ -80,7 +80,7 @@ def _separator(lines: list[str], has_columns: bool, decimal: str | None) -> str:
     if decimal == "," or not all("," in line for line in bare) or data[-1].startswith('"'):
         return "\t"
     above = [line for line in lines[: lines.index(bare[0])] if line]
-    names = next(csv.reader(above[-1:]), [])
+    names = next(csv.reader(above[-1:], skipinitialspace=True), [])
     is_unit = len(names) == 2 and re.fullmatch(rf"(in )?{UNIT}", names[1], re.I)
     if has_columns or bare[0] == ",0" or (len(names) == 2 and not is_unit):
         return ","
