@@ -24,6 +24,7 @@ TEMPLATES = jinja2.Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
+TEMPLATES.filters["curly"] = lambda text: text.replace("'", "’")  # As Jupyter Book sets prose.
 SEARCH = Page("search", "", "text")
 MOVED = "chapters/moved.yml"
 

@@ -28,7 +28,7 @@ from helpers import CHART_TYPE
 
 BORROWED_FIGURE = re.compile(r"<!-- figure: (?P<name>[\w-]+) -->")
 LESSON_LIST = '<div class="lessons"></div>'
-IMPORTS_PROMPT = "The imports that this lesson's code needs"
+IMPORTS_PROMPT = "The imports that this lesson’s code needs"
 
 
 class Stage(NamedTuple):
@@ -91,10 +91,12 @@ def _lesson_cells(lesson: Lesson, imports: str) -> list[NotebookNode]:
     first, *rest = [cell for cell in lesson.cells if not has_tag(cell, "credits")]
     opening = new_markdown_cell(OPENING.sub(r"## \g<heading>", first.source, count=1))
     cells = [_promoted(cell, by=1) for cell in (opening, *rest)]
+    shown = [cell.cell_type == "code" and not has_tag(cell, "hide-input") for cell in cells]
     if imports:
         prompts = {"code_prompt_show": IMPORTS_PROMPT, "code_prompt_hide": IMPORTS_PROMPT}
         metadata = {"tags": ["hide-input", "imports"], "mystnb": prompts}
-        cells.insert(1, new_code_cell(imports, metadata=metadata))
+        first_code = shown.index(True) if any(shown) else 1
+        cells.insert(first_code, new_code_cell(imports, metadata=metadata))
     return cells
 
 

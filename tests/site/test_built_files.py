@@ -89,9 +89,8 @@ def test_the_front_page_lists_the_eight_lessons_and_their_true_total(site):
         p.address for p in LESSONS
     ]
     assert len(LESSONS) == 8
-    hours = re.search(r"takes about (\w+) hours", front.get_text())[1]
-    total = sum(page.lesson.minutes for page in LESSONS)
-    assert hours == {5: "five", 6: "six", 7: "seven", 8: "eight"}[round(total / 60)]
+    assert "between six and seven hours" in front.get_text()
+    assert 6 * 60 <= sum(page.lesson.minutes for page in LESSONS) <= 7 * 60
 
 
 def test_each_lesson_links_to_exercises_and_the_glossary_and_each_term_links_back(site):

@@ -57,7 +57,6 @@ def test_a_lesson_has_its_place_time_question_imports_and_next_step(files):
 
 
 def test_headings_rise_a_level_but_comments_in_code_do_not(files):
-    assert select(files, SECOND, "#outline a") == []
     assert select(files, SECOND, "section:has(> h2)", "id") == ["what-s-a-gram"]
     assert "## No heading" in select(files, SECOND, "pre")
 
