@@ -35,7 +35,7 @@ def live_assets(charts: Iterable[Chart], cache: Path) -> dict[str, bytes]:
     """The files that these charts need, by their paths under _static/."""
     names = [path.name for path in PAGE.iterdir() if not path.name.startswith("notebook.")]
     files = {name: page_file(name).encode() for name in names}
-    causes = [vl_convert.get_vega_version(), Path(__file__).read_bytes()]
+    causes = [vl_convert.get_vega_version(), Path(__file__).read_text(encoding="utf-8")]
     files["vega.js"] = cached(cache, causes, _vega)
     for chart in charts:
         files[f"{_name(chart)}.js"] = f"document.currentScript.chart = {as_script(chart)};".encode()

@@ -189,6 +189,7 @@ def test_the_jury_is_told_the_truth(figure):
     cases, (guilty, years) = figure("jury").chart["cases"], jury.years()
     assert [case["guilty"] for case in cases] == guilty.tolist()
     assert guilty.sum() == 50
+    assert figure("jury").still.get_supxlabel().count("guilty") == 2
     for loaves, mean, sd, skewness in [
         (years[~guilty].ravel(), 1000, 36, 0),
         (years[guilty].ravel(), 1001.469, 35.061, 0.2645),
@@ -201,7 +202,8 @@ def test_the_jury_is_told_the_truth(figure):
             middle = np.average(jury.EDGES[:-1] + 5, weights=counts)
             assert middle == pytest.approx(loaves.mean(), abs=0.6)
         assert case["convicts"] == [case["factor"] > 1, case["factor"] > 10]
-    for case, loaves in zip(cases[:4], years, strict=False):
+    for i in [*np.flatnonzero(guilty)[:2], *np.flatnonzero(~guilty)[:2]]:
+        case, loaves = cases[i], years[i]
         guilt = log_evidence(loaves, bakery.GUILTY, range(2, 16))
         factor = np.exp(guilt - log_evidence(loaves, bakery.HONEST, [1]))
         assert case["factor"] == pytest.approx(factor, rel=0.01)

@@ -41,14 +41,16 @@ def jury() -> LiveFigure:
         )
     data = {"cases": cases, "edges": EDGES.tolist(), "round": ROUND, "thresholds": THRESHOLDS}
     description = "A year of loaves as a histogram, under the normal curve of equal mean and sd"
-    return LiveFigure("jury", data, _still(cases[:4]), description)
+    return LiveFigure("jury", data, _still(cases), description)
 
 
 def _still(cases: list[dict]) -> Figure:
+    honest, cheats = ([case for case in cases if case["guilty"] == it] for it in (False, True))
+    shown = [honest[0], cheats[0], cheats[1], honest[1]]
     still = Figure(figsize=(style.WIDTH, 4.4))
     axes = still.subplots(2, 2, sharex=True, sharey=True)
     middles, answers = (EDGES[:-1] + EDGES[1:]) / 2, []
-    for ax, letter, case in zip(axes.flat, "ABCD", cases, strict=True):
+    for ax, letter, case in zip(axes.flat, "ABCD", shown, strict=True):
         ax.bar(middles, case["counts"], 9, color=style.DATA, linewidth=0, label="a year of loaves")
         ax.plot(middles, case["normal"], color=style.INK, linewidth=1.2, label="matching normal")
         ax.set(title=f"Baker {letter}", xlabel=plots.WEIGHT_LABEL, ylabel="loaves")

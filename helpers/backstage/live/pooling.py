@@ -26,6 +26,7 @@ def pooling(loaves: ArrayLike, true_means: ArrayLike) -> LiveFigure:
         "shares": rounded(100 * SHARES, 0),
         "estimates": rounded(estimates, 1),
         "errors": rounded(errors, 3),
+        "lightest": int(own.argmin()),
         "truth": rounded(truth, 1),
     }
     description = "Each bakery's estimate beside its true mean, and the error at each pooling"

@@ -2,10 +2,9 @@
 /* global liveFigure */
 liveFigure.kinds.pooling = (stage, chart) => {
   const { add, legend, plot, slider, status } = liveFigure;
-  const { errors, estimates, shares, truth } = chart;
+  const { errors, estimates, lightest, shares, truth } = chart;
   const [own] = estimates;
   const rows = (values) => values.map((x, i) => ({ x, y: i + 1 }));
-  const lightest = own.indexOf(Math.min(...own));
 
   legend(stage, [["own mean", "data", "ring"], ["estimate", "posterior", "dot"], ["truth", "truth", "tick"], ["error", "truth", "wash"]]);
   const panels = add(stage, "div", "live-panels");
