@@ -1,82 +1,248 @@
-"""Each number that a chapter quotes, worked out again by a route of its own."""
+"""Each number that lessons 5 to 8 quote, worked out again by a route of its own."""
 
+import json
 import re
+from functools import cache
 
 import numpy as np
+import pandas as pd
 import pytest
 from brute_force import brute_force
-from prose import check_quoted_numbers
-from scipy import optimize, special, stats
+from prose import CHAPTERS, check_quoted_numbers, text_of
+from scipy import integrate, optimize, special, stats
+from two_levels import independent_draws
 
 from helpers import bakery, datasets
 from helpers.bakery import Priors
 
 YEAR = bakery.published_year()
+HONEST_SDS, TOPS = [50, 30, 10, 5], [5, 15, 30]
 
 
-def bakery_phrases():
-    def mean_of_heaviest(k):
+def heaviest_loaf_phrases():
+    def score(mu, sigma, k):  # SciPy's power normal is the lightest of k, so mirror it
+        return stats.powernorm.logpdf(-YEAR, k, -mu, sigma).sum()
+
+    def mean(k):
         return 950 - 50 * stats.powernorm(k).mean()
 
-    def evidence(weights, mu_mean, mu_sd, scale, ks):
-        each = [brute_force(weights, Priors(mu_mean, mu_sd, scale, k, k))[3] for k in ks]
-        return special.logsumexp(each) - np.log(len(ks))
-
-    def odds(log_guilty, honest_mean=1000, honest_sd=30):
-        return np.exp(log_guilty - evidence(YEAR, honest_mean, honest_sd, 30, [1]))
-
-    means, sds, innocence, _ = brute_force(YEAR, Priors())
-    four, guilty = evidence(YEAR, 950, 30, 30, [4]), evidence(YEAR, 950, 30, 30, range(2, 16))
-    roomy = evidence(YEAR, 950, 30, 100, range(2, 16)), evidence(YEAR, 1000, 30, 100, [1])
-    assert 10 < odds(evidence(YEAR, 950, 30, 30, range(2, 6)), honest_sd=50) < 10.5
-    masses = datasets.penguins()["body_mass_g"].to_numpy()
-    penguin_means, _, penguin_innocence, _ = brute_force(masses, Priors(4000, 1000, 1000))
-    picked, unpicked = (evidence(masses, 4000, 1000, 1000, ks) for ks in (range(2, 16), [1]))
-    assert round(penguin_means[2]) == 10
+    assert 1000 < mean(4) < 1002
+    assert round(stats.norm.cdf(1) ** 4, 2) == 0.5
+    assert score(1002, 36, 1) - score(950, 50, 1) > 200
+    lead = score(950, 50, 4) - score(1002, 36, 1)
+    low, high = stats.norm(950, 30).interval(0.95)
     return [
-        f"to about {mean_of_heaviest(4):.0f} g",
         f"to about {50 * stats.powernorm(4).std():.0f} g",
-        f"$k = {optimize.brentq(lambda k: mean_of_heaviest(k) - 1000, 3, 4):.4f}$",
-        f"at {YEAR.mean():.1f} g, give or take {stats.sem(YEAR):.1f} g",
-        f"at {means[0]:.1f} g, with an sd of {sds[0]:.1f} g",
-        f"near {means[0]:.0f} g, $\\sigma$ near {means[1]:.0f} g",
-        f"innocence is {innocence:.4f}",
-        f"\\approx {np.sqrt(innocence / 600):.3f}",
-        f"or {1 / 14.5:.1%}. You began {13.5 / 14.5:.0%} sure",
-        f"prosecutor gets {odds(four, honest_mean=950):.2f}",
-        f"cuts that to {odds(four):.2f}",
-        f"**{odds(guilty):.2f}**",
-        f"about a {odds(guilty) / (1 + odds(guilty)):.0%} chance",
-        f"the factor is {odds(guilty, honest_sd=10):.2f}",
-        f"it is {odds(guilty, honest_sd=5):.2f}",
-        f"our {odds(guilty):.2f} to {np.exp(roomy[0] - roomy[1]):.1f}",
-        f"masses of {masses.size} Antarctic",
-        f"no selection is {penguin_innocence:.5f}",
-        f"Bayes factor is about {round(np.exp(picked - unpicked), -2):.0f}",
-        f"observed −{-stats.kurtosis(masses):.2f}",
-        f"to within about {50 / np.sqrt(2 * 365):.0f} g",
+        f"at {YEAR.mean():.1f} g, with a standard error of {stats.sem(YEAR):.1f} g",
+        f"For one loaf the probability is {stats.norm.cdf(1):.2f}",
+        f"$e^{{{lead:.1f}}} \\approx {np.exp(lead):.0f}$",
+        f"returns about ${-(40**2) / 2 - np.log(40 * np.sqrt(2 * np.pi)):.0f}$",
+        f"$k$ near {optimize.brentq(lambda k: mean(k) - 1000, 3, 4):.1f}",
+        f"covers about {round(low, -1):.0f} to {round(high, -1):.0f} g",
+        f"puts 95% below about {round(30 * stats.norm.ppf(0.975), -1):.0f} g",
+        f"Only {2 * stats.norm.sf(50 / 30):.1%} of the prior",
     ]
 
 
+def fit_phrases():
+    means, sds, innocence, _ = brute_force(YEAR, Priors())
+    masses = datasets.penguins()["body_mass_g"].to_numpy()
+    penguin_means, _, penguin_innocence, _ = brute_force(masses, Priors(4000, 1000, 1000))
+    assert round(penguin_means[2]) == 10
+    assert 5 < means[2] < 6
+    most_skewed = -stats.powernorm(15).stats("s")
+    assert stats.skew(masses) == pytest.approx(most_skewed, abs=0.005)
+    partners = [
+        brute_force(YEAR, Priors(970, 0.01))[0][2],
+        brute_force(YEAR, Priors(k_min=9, k_max=9))[0][0],
+    ]
+    return [
+        f"near {means[0]:.0f} g, $\\sigma$ near {means[1]:.0f} g",
+        "$k$ near {:.0f}, and $k = 9$ with a mean near {:.0f} g".format(*partners),
+        f"at {means[0]:.1f} g, with an sd of {sds[0]:.1f} g",
+        f"innocence is {innocence:.4f}",
+        f"\\approx {np.sqrt(innocence / 600):.3f}",
+        f"masses of {masses.size} Antarctic",
+        f"no selection is {penguin_innocence:.5f}",
+        f"cannot exceed {most_skewed:.3f}",
+        f"observed −{-stats.kurtosis(masses):.2f}",
+    ]
+
+
+@cache
+def log_evidence(mu_mean, mu_sd, scale, k):
+    return brute_force(YEAR, Priors(mu_mean, mu_sd, scale, k, k))[3]
+
+
+def one_year_factor(ks, honest_mean=1000, honest_sd=30, scale=30):
+    honest = log_evidence(honest_mean, honest_sd, scale, 1)
+    return np.mean([np.exp(log_evidence(950, 30, scale, k) - honest) for k in ks])
+
+
+@cache
+def same_loaves(k, scale=30):
+    """Year two's log evidence as p(both years) / p(year one), from year one's mean and sd."""
+    mu, sigma = np.meshgrid(np.linspace(925, 1010, 70), np.linspace(35, 65, 35))
+    first = stats.norm.logpdf(mu, 950, 30) + stats.halfnorm.logpdf(sigma, 0, scale)
+    first -= 365 * (np.log(sigma) + (50**2 + (mu - 950) ** 2) / (2 * sigma**2))
+    second = stats.powernorm.logpdf(-YEAR[:, None, None], k, -mu, sigma).sum(axis=0)
+    return special.logsumexp(first + second) - special.logsumexp(first)
+
+
+def two_year_factor(ks, honest_sd=30, scale=30):
+    honest = log_evidence(1000, honest_sd, scale, 1)
+    return np.mean([np.exp(same_loaves(k, scale) - honest) for k in ks])
+
+
+FACTORS = [one_year_factor, two_year_factor]
+
+
+def table_of(factor):
+    return np.array(
+        [[factor(range(2, top + 1), honest_sd=sd) for top in TOPS] for sd in HONEST_SDS]
+    )
+
+
+def more_dough_factor():
+    def log_normal_year(sigma, mean, sd, centre):  # with mu integrated out in closed form
+        spread = -364 * np.log(sigma * np.sqrt(2 * np.pi)) - 365 * sd**2 / (2 * sigma**2)
+        return spread + stats.norm.logpdf(mean, centre, np.hypot(30, sigma / 365**0.5))
+
+    sigma = np.linspace(30, 70, 400)
+    first = log_normal_year(sigma, 950, 50, 950) + stats.halfnorm.logpdf(sigma, 0, 30)
+    second = log_normal_year(sigma, YEAR.mean(), YEAR.std(), 1000) - np.log(365) / 2
+    honest = special.logsumexp(first + second) - special.logsumexp(first)
+    return np.mean([np.exp(same_loaves(k) - honest) for k in range(2, 16)])
+
+
+def trial_phrases():
+    fair = one_year_factor(range(2, 16))
+    first, last = map(table_of, FACTORS)
+    assert (first > 10).sum() == 1
+    assert (last < 10).sum() == 1
+    assert last[-1, -1] == last.min()
+    assert one_year_factor(range(2, 31)) / fair == pytest.approx(0.5, abs=0.03)
+    peaks = [stats.powernorm.fit(-YEAR, fc=k, loc=-950, scale=50) for k in (1, 4, 5, 6)]
+    heights = np.array([stats.powernorm.logpdf(-YEAR, *peak).sum() for peak in peaks])
+    assert 9 < np.exp(heights.max() - heights[0]) < 13  # "about ten times"
+    masses = datasets.penguins()["body_mass_g"].to_numpy()
+    penguins = [brute_force(masses, Priors(4000, 1000, 1000, k, k))[3] for k in range(1, 16)]
+    chosen = np.exp(np.subtract(penguins[1:], penguins[0])).mean()
+    return [
+        f"got {1 / 14.5:.1%}. You were {13.5 / 14.5:.0%} sure",
+        f"{fair:.2f} times as well",
+        f"a probability of {fair / (1 + fair):.0%}",
+        f"only $1 \\times 75\\% = {fair / (1 + fair):.2f}$",
+        f"He gets {one_year_factor([4], honest_mean=950):.2f}",
+        f"cuts that to {one_year_factor([4]):.2f}",
+        f"from {first.min():.1f}, which favours the baker, to {first.max():.1f}",
+        f"our {fair:.2f} to {one_year_factor(range(2, 16), scale=100):.1f}",
+        f"In the second it was {YEAR.std():.0f} g",
+        f"about {round(more_dough_factor(), -8) / 1e6:.0f} million",
+        f"Our priors give {two_year_factor(range(2, 16)):.1f}",
+        f"The exception, {last.min():.1f}",
+        f"the penguins get about {round(chosen, -2):.0f}",
+    ]
+
+
+def round_of_the_town(seed):
+    rng = np.random.default_rng(seed)
+    true_means = rng.normal(1000, 12, size=10)
+    return true_means, rng.normal(true_means[:, None], 50, size=(10, 5))
+
+
+def town_draws(loaves, size=200_000):
+    return independent_draws(loaves.ravel(), np.repeat(range(10), 5), 1000, 50, size)
+
+
+def typical_error(estimates, truth):
+    return np.sqrt(np.mean((estimates - truth) ** 2))
+
+
+def round_phrases():
+    true_means, loaves = round_of_the_town(1)
+    averages, means = loaves.mean(axis=1), town_draws(loaves).means
+    worst = averages.argmin()
+    assert np.quantile(means[worst], 0.95) > 1005
+    assert np.mean(means.argmin(axis=0) == worst) == pytest.approx(1 / 4, abs=0.03)
+
+    def kept(n):
+        def posterior(m):  # of a bakery whose average is 1 g above the town's mean
+            return stats.norm.pdf(m, 0, 12) * stats.norm.pdf(1, m, 50 / np.sqrt(n))
+
+        total = integrate.quad(posterior, -99, 99)[0]
+        return integrate.quad(lambda m: m * posterior(m), -99, 99)[0] / total
+
+    return [
+        f"Bakery {worst + 1} looks worst, with an average of {averages[worst]:.0f} g",
+        f"the lightest is bakery {true_means.argmin() + 1}",
+        f"Its true mean is {true_means[worst]:.0f} g",
+        f"\\approx {50 / np.sqrt(5):.0f}$ g",
+        f"that is {kept(5):.0%}",
+        f"It keeps {kept(100):.0%}",
+        f"from {typical_error(averages, true_means):.0f} g "
+        f"to about {typical_error(means.mean(axis=1), true_means):.0f} g",
+    ]
+
+
+def adelie_phrases():
+    birds = datasets.adelies()
+    visit, names = pd.factorize(birds["visit"])
+    draws = independent_draws(birds["body_mass_g"], visit, 4000, 500)
+    assert (len(names), min(np.bincount(visit)), max(np.bincount(visit))) == (9, 5, 10)
+    gaps = birds.groupby(visit)["body_mass_g"].mean() - draws.mu.mean()
+    lightest = gaps.argmin()
+    assert 0.3 < (draws.means[lightest] - draws.mu).mean() / gaps[lightest] < 0.45
+    assert np.quantile(draws.tau, 0.05) < 10
+    return [
+        f"differ by about {round(draws.sigma.mean(), -1):.0f} g",
+        f"visits by only about {round(draws.tau.mean(), -1):.0f} g",
+        f"{names[lightest].replace(' ', ' in ')}, averaged about {round(-gaps.min(), -1):.0f} g",
+    ]
+
+
+@pytest.mark.slow
 def test_quoted_numbers_are_right_and_none_is_left_unpinned():
-    check_quoted_numbers("bakery", bakery_phrases(), {"0.005", "1.01"}, {"0.004", "0.35"})
+    phrases = heaviest_loaf_phrases() + fit_phrases() + trial_phrases()
+    phrases += round_phrases() + adelie_phrases()
+    check_quoted_numbers("bakery", phrases, {"1.01"}, {"0.004", "0.465", "0.75"})
 
 
+@pytest.mark.slow
+def test_both_printed_sensitivity_tables():
+    work = text_of("bakery")[1]
+    rows = np.array(re.findall(r"^\d+ g +([\d.]+) +([\d.]+) +([\d.]+)$", work, re.M), dtype=float)
+    assert rows == pytest.approx(np.vstack([table_of(factor) for factor in FACTORS]), abs=0.06)
+    wide = np.array(re.findall(r"HalfNormal\(100\): ([\d.]+)", work), dtype=float)
+    assert wide == pytest.approx([factor(range(2, 16), scale=100) for factor in FACTORS], abs=0.06)
+
+
+def test_the_priors_predict_the_quoted_range_of_loaves():
+    rng = np.random.default_rng(0)
+    mu, sigma = rng.normal(950, 30, 100_000), np.abs(rng.normal(0, 30, 100_000))
+    loaves = mu - sigma * stats.powernorm.rvs(rng.uniform(0.5, 15, 100_000), random_state=rng)
+    assert np.quantile(loaves, [0.025, 0.975]) == pytest.approx([900, 1075], abs=6)
+    assert "about 900 to 1075 g" in text_of("bakery")[0]
+
+
+@pytest.mark.slow
 def test_the_checks_pass_the_year_and_catch_the_penguins_on_kurtosis_alone():
-    assert bakery.check_fit(bakery.exact_posterior(YEAR), rng=1).failures() == []
-    fit = bakery.exact_posterior(datasets.penguins()["body_mass_g"], Priors(4000, 1000, 1000))
-    check = bakery.check_fit(fit, rng=1)
-    assert check.verdict() == "The model does not fit: it cannot reproduce the kurtosis."
-    assert check.table().loc["skewness", "P(≥)"] == pytest.approx(0.3, abs=0.03)
+    assert bakery.check_fit(bakery.exact_posterior(YEAR), rng=2).failures() == []
+    masses = datasets.penguins()["body_mass_g"]
+    fit = bakery.exact_posterior(masses, Priors(4000, 1000, 1000))
+    assert bakery.check_fit(fit, rng=2).failures() == ["kurtosis"]
+    assert bakery.inspect_weights(masses, 4000).verdict is None
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("baker", "years", "quoted"),
     [
         ((1000, 36, 1), 1, {"below 0.5": 0.8, "below 0.05": 0.1, "over 1": 0.05, "over 10": 0.004}),
-        ((950, 50, 4), 1, {"over 1": 0.6, "over 10": 0.25}),
-        ((950, 50, 4), 2, {"over 10": 0.5, "skewed": 0.9}),
+        ((950, 50, 4), 1, {"over 1": 0.6, "skewed": 0.64, "over 10": 0.24}),
+        ((950, 50, 4), 2, {"over 10": 0.5, "skewed": 0.88}),
         ((950, 50, 4), 5, {"over 10": 0.9}),
+        ((1000, 36, 1), 5, {"over 10": 0.002, "skewed": 0.05}),
     ],
 )
 def test_the_quoted_error_rates_hold_on_other_years(baker, years, quoted):
@@ -85,30 +251,46 @@ def test_the_quoted_error_rates_hold_on_other_years(baker, years, quoted):
     factor = np.array([bakery.bayes_factor(record) for record in records])
     convicted = {"over 1": factor > 1, "over 10": factor > 10}
     convicted["skewed"] = stats.skewtest(records, axis=1, alternative="greater").pvalue < 0.05
-    if k == 1:
+    if "below 0.5" in quoted:
         innocence = np.array([bakery.exact_posterior(r).prob_k_below(1.5) for r in records])
         convicted |= {"below 0.5": innocence < 0.5, "below 0.05": innocence < 0.05}
     for rule, rate in quoted.items():
         assert stats.binomtest(convicted[rule].sum(), 250, rate).pvalue > 0.002, rule
 
 
-def test_both_years_together_against_a_joint_grid():
-    sigma, mu = np.linspace(28, 65, 75)[:, None], np.linspace(850, 1020, 341)
-    light, full = stats.norm.logpdf(mu, 950, 30), stats.norm.logpdf(mu, 1000, 30)
-    spread = stats.halfnorm.logpdf(sigma, 0, 30)
-    first = light + spread - 365 * (np.log(sigma) + (50**2 + (mu - 950) ** 2) / (2 * sigma**2))
-    z = (YEAR[:, None, None] - mu) / sigma
-    honest, log_cdf = -(z**2 / 2 + np.log(sigma)).sum(axis=0), special.log_ndtr(z).sum(axis=0)
-    each_k = [honest + 365 * np.log(k) + (k - 1) * log_cdf for k in range(2, 16)]
-    guilty, total = special.logsumexp(each_k, axis=0) - np.log(14), special.logsumexp
+def test_the_error_rates_in_the_prose_are_those_in_the_table():
+    prose, work = text_of("bakery")
+    honest, cheat = re.search(r"Bayes factor above 10 +([\d.]+) +([\d.]+)", work).groups()
+    assert float(honest) == 0
+    assert f"none of these honest bakers, but only {cheat}% of the cheats" in prose
 
-    same_sigma = total(first, axis=1, keepdims=True)
-    log_factor = total(same_sigma + light + guilty) - total(same_sigma + full + honest)
-    assert 1e8 < np.exp(log_factor) < 2e8
-    assert f"(natural log {log_factor:.1f})" in text_of("bakery")[1]
 
-    cell = 0.5 * 0.5
-    log_factor = total(first + guilty) - total(first) - total(full + spread + honest) - np.log(cell)
-    printed = float(re.search(r"reformed baker: (\d+)", text_of("bakery")[1])[1])
-    assert printed == pytest.approx(np.exp(log_factor), rel=0.05)
-    assert round(printed, -2) == 100
+@pytest.mark.slow
+def test_over_many_rounds_pooling_removes_about_two_fifths_of_the_error():
+    truths, loaves = map(np.array, zip(*map(round_of_the_town, range(100)), strict=True))
+    pooled = np.array([town_draws(one_round, 2000).means.mean(axis=1) for one_round in loaves])
+    ratio = typical_error(pooled, truths) / typical_error(loaves.mean(axis=2), truths)
+    assert ratio == pytest.approx(0.6, abs=0.04)
+
+
+@pytest.mark.slow
+def test_the_lessons_own_distribution_is_heaviest_of():
+    import pymc as pm
+
+    cells = json.loads((CHAPTERS / "bakery.ipynb").read_bytes())["cells"]
+    [source] = [text for cell in cells if "def logp(" in (text := "".join(cell["source"]))]
+    lesson = {"pm": pm, "stats": stats}
+    exec(source, lesson)
+
+    x = np.array([-1050, 800, 950, 1100, 2950.0])  # from 40 sds below the mean to 40 above
+    for k in [0.5, 1.0, 3.5, 15.0]:
+        with pm.Model():
+            ours = bakery.HeaviestOf("ours", 950, 50, k, shape=2000)
+        written = lesson["logp"](x, *np.array([950, 50, k])).eval(mode="FAST_COMPILE")
+        packaged = pm.logp(ours, np.resize(x, 2000)).eval(mode="FAST_COMPILE")
+        assert written == pytest.approx(packaged[: x.size], rel=1e-7)
+
+        simulated = lesson["random"](950, 50, k, np.random.default_rng(0), 2000)
+        assert simulated == pytest.approx(bakery.simulate(950, 50, k, 2000, 0))
+        drawn = pm.draw(ours, random_seed=1, mode="FAST_COMPILE")
+        assert stats.ks_2samp(simulated, drawn).pvalue > 0.001
