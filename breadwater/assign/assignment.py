@@ -14,7 +14,7 @@ from nbformat.v4 import new_markdown_cell, new_notebook
 
 from breadwater.assign import correction, handout, nbgrader_source
 from breadwater.assign.disclosure import disclosure
-from breadwater.book import code_cells, find_book, notebook_bytes
+from breadwater.book import code_cells, find_book, notebook_bytes, read_notebook
 from breadwater.book.execute import execute
 from breadwater.errors import UserError
 from breadwater.exercises import source
@@ -48,8 +48,9 @@ def assign(
     student_file, solved_file = f"student/{name}.ipynb", f"instructor/{name}_solved.ipynb"
     nbgrader_file = f"instructor/nbgrader/source/{name}/{name}.ipynb"
     check_folder(out, dict.fromkeys([student_file, solved_file]), "assign")
+    earlier_cells = read_notebook(out / student_file).cells if (out / student_file).exists() else []
     if hints is None:
-        hints = correction.hints_in(out / student_file) if (out / student_file).exists() else 1
+        hints = correction.hints_in(earlier_cells) if earlier_cells else 1
 
     book = find_book()
     repository = find_repository(book)
@@ -75,7 +76,10 @@ def assign(
 
     blank = version(handout.blank)
     # Students may hold an earlier notebook, whose cells must not be taken for theirs.
-    handed_out = {*key.handed_out, *(digest(cell.source) for cell in blank.cells)}
+    handed_out = {
+        *key.handed_out,
+        *(digest(cell.source) for cell in [*earlier_cells, *blank.cells]),
+    }
     key = replace(key, handed_out=sorted(handed_out))
     files = {
         student_file: notebook_bytes(blank),

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from breadwater.book import find_book, read_notebook
+from breadwater.book import find_book
 from breadwater.errors import UserError
 from breadwater.exercises.key import Key, Question
 from breadwater.exercises.pool import Pool, solve_again
@@ -19,9 +19,9 @@ def chosen_again(earlier: Key, notebooks: Sequence[Path], only: Sequence[str]) -
     return only or ([question.slug for question in earlier.questions] if from_the_book else [])
 
 
-def hints_in(student_notebook: Path) -> int:
+def hints_in(handed_out: Cells) -> int:
     """How many hints were handed out before."""
-    text = "".join(cell.source for cell in read_notebook(student_notebook).cells)
+    text = "".join(cell.source for cell in handed_out)
     return max((n for n in (1, 2) if f"<summary>Hint {n}</summary>" in text), default=0)
 
 

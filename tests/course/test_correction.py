@@ -7,6 +7,8 @@ from classroom import HERE, TINY, Course, invoke, rows, save, solution_notebook
 
 from breadwater import cli
 from breadwater.exercises.key import find_key, read_key
+from breadwater.folder import write_folder
+from helpers.backstage.handed_in import digest
 
 pytestmark = pytest.mark.slow
 
@@ -66,9 +68,13 @@ def test_work_on_the_first_notebook_is_graded_by_the_corrected_key(week1, tmp_pa
 def test_a_key_of_format_1_keeps_its_numbers_its_rule_and_its_marks(tmp_path):
     stored = HERE / "fixtures" / "format_1"
     out = shutil.copytree(stored, tmp_path / "week1")
+    old_code = "import numpy as np  # as it was handed out"
+    student_file = save(solution_notebook(f"```python\n{old_code}\n```"), tmp_path / "old.ipynb")
+    write_folder(out, {"student/week1.ipynb": student_file.read_bytes()}, "assign")
     assert assign_again(out, EDITED).exit_code == 0
     before, after = read_key(find_key(stored)), read_key(find_key(out))
     assert (after.format, after.assignment, givens(after)) == (1, before.assignment, givens(before))
+    assert digest(old_code) in after.handed_out
     assert "A seed bank sows" in after.questions[0].statement
 
     invoke(cli.grade, out, out / "submissions", "--out", tmp_path / "grades.csv")
