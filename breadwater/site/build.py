@@ -20,6 +20,7 @@ from breadwater.site.outline import outline, read_sources
 from breadwater.site.pdf import PDF_NAME, check_printer, print_book
 from breadwater.site.search import search_index
 from breadwater.site.staging import stage_pages
+from breadwater.slides.decks import deck_files
 from breadwater.standalone.downloads import as_script, download
 from breadwater.standalone.repository import NOTEBOOK_FOLDER, Repository
 
@@ -69,6 +70,7 @@ def site_files(
     with typesetter() as maths:
         for page, article in articles.items():
             maths.typeset(article, page.source)
+        files |= deck_files(pages, maths)
         files |= maths.assets()
     terms = read_terms(articles)
     files["search-index.js"] = search_index(articles, terms)
@@ -77,7 +79,6 @@ def site_files(
         attach_charts(article, stage.charts[page])
         if page.kind in ("lesson", "notebook"):
             link_terms(article, page, terms)
-    # Add slides/NAME.html to `files` here, and the page of the lesson NAME links to it.
     return files | frame_pages(book, articles, files, repository, PDF_NAME if pdf else None)
 
 
