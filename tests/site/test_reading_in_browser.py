@@ -126,4 +126,6 @@ def test_the_pdf_holds_every_page_with_nothing_clipped(browser, site):
           .filter(id => !document.getElementById(id))""")
         assert dead_links == []
         printed = PdfReader(io.BytesIO(print_tab(tab)))
-    assert len([entry for entry in printed.outline if "/Title" in entry]) == len(PAGES)
+        titles = tab.locator("h1").all_inner_texts()
+    assert [entry["/Title"] for entry in printed.outline if "/Title" in entry] == titles
+    assert len(titles) == len(PAGES)
