@@ -58,6 +58,11 @@
     note.textContent = within ? `You left off at “${place.section}”.` : `Next: ${title}.`;
   }
 
+  function showWhereTheReaderIs() {
+    showProgress();
+    document.querySelectorAll(".start").forEach(offerToContinue);
+  }
+
   function remember(question) {
     const options = [...question.querySelectorAll(".option")];
     const chosen = () => saved.get(question.id, []);
@@ -72,8 +77,8 @@
   }
 
   if (document.body.dataset.lesson) follow(document.body.dataset.lesson);
-  showProgress();
-  document.querySelectorAll(".start").forEach(offerToContinue);
+  showWhereTheReaderIs();
+  addEventListener("pageshow", showWhereTheReaderIs); // The Back button shows a page as it was left.
   document.querySelectorAll(".question").forEach(remember);
 
   for (const forget of document.querySelectorAll(".forget")) {

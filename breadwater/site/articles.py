@@ -60,7 +60,9 @@ def _label_table_cells(article: BeautifulSoup) -> None:
     for table in article.find_all("table"):
         columns: list[list[str]] = []
         for row in table.select("thead tr"):
-            spans = [(words(cell), int(str(cell.get("colspan", 1)))) for cell in row.find_all("th")]
+            spans = [
+                (words(cell), int(str(cell.get("colspan", "1")))) for cell in row.find_all("th")
+            ]
             columns.append([name for name, span in spans for _ in range(span)])
         names = [" ".join(filter(None, column)) for column in zip(*columns, strict=False)]
         for row in table.select("tbody tr"):

@@ -11,7 +11,7 @@ from breadwater.book.execute import execute_cached
 from breadwater.folder import check_folder, write_folder
 from breadwater.site.articles import finish_article
 from breadwater.site.assets import static_assets
-from breadwater.site.convert import convert, read_config
+from breadwater.site.convert import convert, read_settings
 from breadwater.site.frame import frame_pages
 from breadwater.site.glossary import link_terms, read_terms
 from breadwater.site.live import attach_charts, live_assets
@@ -28,7 +28,7 @@ from breadwater.standalone.repository import NOTEBOOK_FOLDER, Repository
 def build_site(
     book: Book, out: Path, repository: Repository | None, *, solutions: bool, pdf: bool
 ) -> None:
-    read_config(book)  # If it is damaged, say so before running anything.
+    read_settings(book)  # If it is damaged, say so before running anything.
     sources = read_sources(book)
     pages = outline(book, sources)
     check_folder(out, dict.fromkeys(page.address for page in pages), "build")

@@ -40,18 +40,18 @@ class Converted(NamedTuple):
     files: dict[str, bytes]  # the pictures and attachments that they refer to
 
 
-def read_config(book: Book) -> dict[str, Any]:
+def read_settings(book: Book, name: str = "_config.yml") -> dict[str, Any]:
     try:
-        return dict(yaml.safe_load((book.root / "_config.yml").read_text(encoding="utf-8")))
-    except yaml.YAMLError as error:
-        raise UserError(f"_config.yml is not valid YAML: {error}") from error
+        return dict(yaml.safe_load((book.root / name).read_text(encoding="utf-8")) or {})
+    except (yaml.YAMLError, TypeError, ValueError) as error:
+        raise UserError(f"{name} is not valid YAML of the form `name: value`. {error}") from error
 
 
 def convert(book: Book, stage: Stage) -> Converted:
     pages = list(stage.sources)
     shared = _settings(book, pages) | _pictures(book) | stage.pictures
-    causes = [*map(version, CONVERTERS), Path(__file__).read_bytes(), *shared, *shared.values()]
-    causes += stage.headings.values()
+    causes: list[str | bytes] = [*map(version, CONVERTERS), Path(__file__).read_bytes()]
+    causes += [*shared, *shared.values(), *stage.headings.values()]
     saved = {
         page: cache_file(book.cache, [*causes, page.name, stage.sources[page]]) for page in pages
     }
@@ -76,11 +76,13 @@ def convert(book: Book, stage: Stage) -> Converted:
             converted.files.update({name: archive.read(name) for name in archive.namelist()})
         html = PLAIN_TOKEN.sub(r"\1", converted.files.pop(page.address).decode())
         converted.articles[page] = BeautifulSoup(html, "html.parser")
+        if not converted.articles[page].h1:
+            raise UserError(f"{page.source} needs a title. Start it with a line such as `# Title`.")
     return converted
 
 
 def _settings(book: Book, pages: list[Page]) -> dict[str, bytes]:
-    config = read_config(book)
+    config = read_settings(book)
     sphinx = config.setdefault("sphinx", {}).setdefault("config", {})
     sphinx.update(THEME, html_theme_options={}, html_logo=None, html_favicon=None)
     root, *rest = [page.name for page in pages]

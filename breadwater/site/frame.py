@@ -6,15 +6,14 @@ from collections.abc import Mapping
 from typing import Any
 
 import jinja2
-import yaml
 from bs4 import BeautifulSoup
 
 from breadwater.book import Book
 from breadwater.errors import UserError
-from breadwater.site.convert import read_config
+from breadwater.site.convert import read_settings
 from breadwater.site.maths import Markup
 from breadwater.site.outline import Page, next_step
-from breadwater.site.sections import sections
+from breadwater.site.sections import Section, sections
 from breadwater.standalone.repository import NOTEBOOK_FOLDER, Repository
 
 TEMPLATES = jinja2.Environment(
@@ -40,7 +39,7 @@ def frame_pages(
     pages = list(articles)
     outlines = {page: sections(article) for page, article in articles.items()}
     shared = {
-        "config": read_config(book),
+        "config": read_settings(book),
         "pages": pages,
         "lessons": [page for page in pages if page.lesson],
         "sections": outlines,
@@ -83,12 +82,13 @@ def _versioned(files: Mapping[str, bytes], suffix: str) -> dict[str, str]:
 
 
 def _moved_headings(book: Book) -> dict[str, dict[str, str]]:
-    path = book.root / MOVED
-    moved = yaml.safe_load(path.read_text(encoding="utf-8")) if path.is_file() else None
-    return {f"chapters/{chapter}": anchors for chapter, anchors in (moved or {}).items()}
+    moved = read_settings(book, MOVED) if (book.root / MOVED).is_file() else {}
+    return {f"chapters/{chapter}": anchors or {} for chapter, anchors in moved.items()}
 
 
-def _forwards(chapter: Page, outlines: dict, moved: dict[str, str]) -> dict[str, str]:
+def _forwards(
+    chapter: Page, outlines: dict[Page, list[Section]], moved: dict[str, str]
+) -> dict[str, str]:
     """Where each anchor of the chapter as one page now leads."""
     forwards: dict[str, str] = {}
     for lesson in chapter.lessons:

@@ -43,7 +43,11 @@ def _pieces(element: Tag, unread: set[str]) -> Iterator[str]:
     for child in element.children:
         if type(child) is NavigableString:  # Not a comment, nor a formula's markup.
             yield child
-        elif isinstance(child, Tag) and unread.isdisjoint([child.name, *child.get("class", [])]):
+        elif isinstance(child, Tag) and unread.isdisjoint(_names(child)):
             gap = "" if child.name in INLINE else " "
             end = " · " if child.name in ("td", "th") else gap
             yield from (gap, *_pieces(child, unread), end)
+
+
+def _names(element: Tag) -> list[str]:
+    return [element.name, *element.get_attribute_list("class")]

@@ -98,6 +98,13 @@ def test_a_lesson_links_to_its_slides_only_if_they_exist(book, files):
     assert select(framed, SECOND, "a[href*=slides]") == []
 
 
+def test_a_page_with_no_title_is_named(tmp_path):
+    book = without_exercises(tmp_path)
+    (book.root / "index.md").write_text("Only words.")
+    with pytest.raises(UserError, match=r"index\.md needs a title"):
+        build(book)
+
+
 def test_a_second_build_gives_the_same_files_and_still_checks_unchanged_pages(book, files):
     assert build(book) == files
     replace(book.root / "chapters/practice.md", "Double it", "Halve it")
