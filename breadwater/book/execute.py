@@ -8,6 +8,7 @@ import re
 import sys
 import tempfile
 from collections.abc import Mapping
+from functools import cache
 from importlib import metadata
 from pathlib import Path
 
@@ -18,12 +19,14 @@ from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernel
 from nbformat import NotebookNode
 from tqdm import tqdm
 
-from breadwater.book import Book, code_cells, find_book, notebook_bytes, read_notebook
+from breadwater.book import Book, code_cells, find_book, has_tag, notebook_bytes, read_notebook
 from breadwater.errors import UserError
 from breadwater.folder import write_file
 from helpers import CHART_TYPE
 
 SECONDS_PER_CELL = 900
+# Cells with this tag test random draws. That is for nbval, and must not stop a build.
+CLAIMS = "remove-cell"
 WIDGET = "application/vnd.jupyter.widget-view+json"
 # PyMC prints its log, which is full of timings, unless its logger already has a handler.
 SILENCE_PYMC = "import logging; logging.getLogger('pymc').addHandler(logging.NullHandler())"
@@ -55,8 +58,7 @@ def execute(
             kernel_name="python3",
             timeout=SECONDS_PER_CELL,
             record_timing=False,
-            # Such cells test random draws. That is for nbval, and must not stop a build.
-            skip_cells_with_tag="remove-cell",
+            skip_cells_with_tag=CLAIMS,
             coalesce_streams=True,
             extra_arguments=["--log-level=ERROR", f"--IPKernelApp.code_to_run={SILENCE_PYMC}"],
             on_cell_start=lambda **_: progress.update(),
@@ -118,12 +120,17 @@ def with_static_charts(notebook: NotebookNode) -> NotebookNode:
     return notebook
 
 
+@cache
+def _installed_packages() -> list[str]:
+    return sorted({f"{package.name}=={package.version}" for package in metadata.distributions()})
+
+
 def _fingerprint(notebook: NotebookNode, book: Book) -> str:
     """A digest of everything that a notebook's outputs depend on. Prose is not part of it."""
     causes = [
-        [cell.source for cell in code_cells(notebook)],
+        [(cell.source, has_tag(cell, CLAIMS)) for cell in code_cells(notebook)],
         {name: hashlib.sha256(data).hexdigest() for name, data in book.helper_files().items()},
-        sorted({f"{package.name}=={package.version}" for package in metadata.distributions()}),
+        _installed_packages(),
         sys.version,
         os.environ.get("HELPERS_FIGURE_DPI"),
         Path(__file__).read_text(encoding="utf-8"),
