@@ -14,6 +14,15 @@ from breadwater.grade.roster import Roster
 from breadwater.grade.submission import Status, Submission
 from breadwater.grade.tables import id_spellings
 
+_SAY_WHOSE = "Say whose file it is, on the marking page's Students tab."
+ADVICE = {
+    Status.BORROWED_ID: "On the marking page's Students tab, confirm the file to grade it on "
+    "that ID's numbers, or give a mark in place of the sum.",
+    Status.MISSING_ID: _SAY_WHOSE,
+    Status.ID_CHANGED: _SAY_WHOSE,
+    Status.NOT_ON_ROSTER: f"Export the roster again. If that does not help: {_SAY_WHOSE}",
+}
+
 
 @dataclass
 class Pile:
@@ -65,6 +74,7 @@ def sort_into_piles(
         submission.status = submission.status or claim.doubt
         if claim.note and submission.records:
             submission.notes.append(claim.note)
+            submission.notes += [ADVICE[claim.doubt]] if claim.doubt in ADVICE else []
 
         pile = piles.setdefault(claim.student, Pile(claim.student)) if claim.student else Pile("")
         pile.files.append(submission)

@@ -76,6 +76,7 @@ def test_a_borrowed_id_waits_and_earns_its_owner_nothing(course, canvas, borrowe
     grades = grade(course, canvas)
     assert (grades[ONE.id]["total"], grades[ONE.id]["status"]) == ("", "not submitted")
     assert (grades[THREE.id]["total"], grades[THREE.id]["status"]) == ("", "borrowed ID")
+    assert "confirm the file" in grades[THREE.id]["notes"]
     send_back(course, canvas)
     assert canvas.grades["Week 1"] == {TWO: "4"} and list(canvas.feedback) == [TWO]
 
