@@ -172,10 +172,14 @@ def assign(
     """
     from breadwater.assign import assignment
 
+    is_correction = (out / assignment.KEY_PATH).exists()
     key = assignment.assign(out, notebooks, only, name, hints, nbgrader)
     points = sum(key.columns.values())
     click.echo(f"{key.assignment}: exercises {len(key.questions)}, points {points}")
-    click.echo(f"Hand out the notebook in {out / 'student'}.")
+    if is_correction:
+        click.echo("Grade again to apply it. Students who have the notebook need no new one.")
+    else:
+        click.echo(f"Hand out the notebook in {out / 'student'}.")
     click.echo(f"Keep {out / 'instructor'} private and safe: grading needs its key.")
 
 

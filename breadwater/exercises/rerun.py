@@ -7,6 +7,7 @@ import time
 import traceback
 from collections import Counter
 from collections.abc import Callable, Iterator
+from functools import cache
 from itertools import islice
 
 from IPython.core.inputtransformer2 import TransformerManager
@@ -146,7 +147,13 @@ def _outline(givens: Data) -> str:
 
 def _run(code: str, scope: Data) -> None:
     with contextlib.redirect_stdout(io.StringIO()):
-        exec(compile(TransformerManager().transform_cell(code), "<exercise>", "exec"), scope)
+        exec(compile(_as_python(code), "<exercise>", "exec"), scope)
+
+
+@cache
+def _as_python(code: str) -> str:
+    """The code with IPython's magics written out, which takes longer than most solutions."""
+    return TransformerManager().transform_cell(code)
 
 
 def _failed(error: Exception, code: str, where: str) -> ExerciseFailed:
@@ -164,7 +171,7 @@ def _explained(error: Exception, code: str) -> str:
 
 def _last_line(error: Exception, code: str) -> str:
     """The line of the exercise that was running."""
-    lines = TransformerManager().transform_cell(code).splitlines()
+    lines = _as_python(code).splitlines()
     frames = traceback.extract_tb(error.__traceback__)
     numbers = [frame.lineno for frame in frames if frame.filename == "<exercise>" and frame.lineno]
     return lines[numbers[-1] - 1].strip() if numbers else ""

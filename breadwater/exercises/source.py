@@ -32,6 +32,7 @@ _HEADER = (
 )
 _SECTION = re.compile(r"### +(?P<name>.*?)(?: +\((?P<points>\d+) points?\))? *(?:\n|$)")
 GIVENS = re.compile(r"^@exercise\b", re.MULTILINE)
+_BLOCKS = MarkdownIt().disable("inline")
 _STARTS_BLOCK = re.compile(r"##? ")
 _MISPLACED_SECTION = re.compile(
     rf"^(?:#{{4,}} *|#{{1,3}})({'|'.join(SECTIONS)})(?: \(.*\))? *$", re.MULTILINE | re.IGNORECASE
@@ -175,7 +176,7 @@ def _split_at_headings(cells: Cells) -> Iterator[NotebookNode]:
             continue
         cell.source = _CODE_OR_COMMENT.sub(lambda found: found["code"] or "", cell.source)
         lines = _with_pictures(cell).split("\n")
-        tokens = MarkdownIt().parse(cell.source)
+        tokens = _BLOCKS.parse(cell.source)
         starts = {t.map[0] for t in tokens if t.map and t.markup in ("#", "##", "###")}
         for start, end in pairwise(sorted({0, len(lines)} | starts)):
             if text := "\n".join(lines[start:end]).strip():
