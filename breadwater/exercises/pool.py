@@ -114,7 +114,7 @@ def _confirming_example(shared: Cells, exercise: Exercise) -> Cells:
 
 
 def _rerunning(exercise: Exercise, calls: list[str]) -> Cells:
-    """Cells that make these calls on the exercise's Rerun, then print its result."""
+    """Cells that make these calls on the exercise's Rerun, then show its result."""
     if not exercise.checked:
         return []
     solving = exercise.solving
@@ -124,7 +124,8 @@ def _rerunning(exercise: Exercise, calls: list[str]) -> Cells:
     return [
         new_code_cell(f"_current = _rerun.Rerun({arguments})"),
         *(new_code_cell(f"_current.{call}") for call in calls),
-        new_code_cell("print(_current.result())", metadata=result),
+        # Not printed: nbclient's time to tidy a printed line grows with the square of its length.
+        new_code_cell("display({'text/plain': _current.result()}, raw=True)", metadata=result),
     ]
 
 
@@ -144,7 +145,7 @@ def _run(
             raise UserError(cause.evalue) from error
         raise
     return {
-        cell.metadata.exercise: Pool(**json.loads(cell.outputs[-1].text))
+        cell.metadata.exercise: Pool(**json.loads(cell.outputs[-1].data["text/plain"]))
         for cell in ran.cells
         if has_tag(cell, "pool")
     }

@@ -88,7 +88,7 @@ class Rerun:
             self._second.append(again.get("second", {}))
 
     def result(self) -> str:
-        """The fields of a Pool, as JSON."""
+        """The fields of a Pool, as JSON text: a saved notebook would sort the keys of an object."""
         return json.dumps(
             {
                 "example": self._example,
@@ -152,7 +152,7 @@ def _run(code: str, scope: Data) -> None:
 
 @cache
 def _as_python(code: str) -> str:
-    """The code with IPython's magics written out, which takes longer than most solutions."""
+    """The code with IPython's magics written out."""
     return TransformerManager().transform_cell(code)
 
 
