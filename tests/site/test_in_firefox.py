@@ -51,7 +51,8 @@ def firefox(site, tmp_path):
         on_linux_ci = os.environ.get("CI") and os.name == "posix" and os.uname().sysname == "Linux"
         (pytest.fail if on_linux_ci else pytest.skip)("This test needs Firefox on the PATH.")
     options = ["--headless", "--offline", "--profile", tmp_path, "--remote-debugging-port", "0"]
-    with subprocess.Popen([program, *options], stderr=subprocess.PIPE, text=True) as process:
+    streams = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE}
+    with subprocess.Popen([program, *options], text=True, **streams) as process:
         try:
             address = next(filter(None, (re.search(r"ws://\S+", line) for line in process.stderr)))
             socket = websocket.create_connection(f"{address[0]}/session", 90, suppress_origin=True)
