@@ -35,7 +35,7 @@ def frame_pages(
     repository: Repository | None,
     pdf: str | None,
 ) -> dict[str, bytes]:
-    """`files` are the site's others. A page links to its slides if they are among them."""
+    """`files` are the site's others, among which are the styles and scripts."""
     pages = list(articles)
     outlines = {page: sections(article) for page, article in articles.items()}
     shared = {
@@ -45,7 +45,6 @@ def frame_pages(
         "sections": outlines,
         "titles": {page: found[0].title for page, found in outlines.items()},
         "practised": {page for page, article in articles.items() if article.find(id="practise")},
-        "files": files,
         "styles": _versioned(files, ".css"),
         "scripts": _versioned(files, ".js"),
         "repository": repository,

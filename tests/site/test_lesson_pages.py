@@ -8,8 +8,7 @@ from tiny_book import write_tiny_book
 
 from breadwater.errors import UserError
 from breadwater.site.build import site_files
-from breadwater.site.frame import frame_pages
-from breadwater.site.outline import outline, read_sources
+from breadwater.site.outline import read_sources
 
 pytestmark = pytest.mark.slow
 FIRST, SECOND = "chapters/lesson-1-sweep.html", "chapters/lesson-2-weigh.html"
@@ -87,15 +86,6 @@ def test_the_search_index_has_no_tex_and_no_replies(files):
     text = {section["title"]: section["text"] for section in index["sections"]}
     assert text["What’s a gram?"] == "Say w = 1."
     assert text["Piles"] == "Two baker’s dozens. Is a crumb bread?"
-
-
-def test_a_lesson_links_to_its_slides_only_if_they_exist(book, files):
-    pages = outline(book, read_sources(book))
-    text = '<section id="a"><h1>A</h1><section id="piles"><h2>Piles</h2></section></section>'
-    articles = {page: BeautifulSoup(text, "html.parser") for page in pages}
-    framed = frame_pages(book, articles, files | {"slides/lesson-1-sweep.html": b""}, None, None)
-    assert select(framed, FIRST, "a[href*=slides]", "href") == ["../slides/lesson-1-sweep.html"]
-    assert select(framed, SECOND, "a[href*=slides]") == []
 
 
 def test_a_page_with_no_title_is_named(tmp_path):
