@@ -192,7 +192,7 @@ def test_the_assignment_leaks_nothing_and_its_solved_copy_earns_every_mark(
     assert leaks(course.solved, exercises) != []
 
     untouched = execute(course.blank)
-    assert printed(untouched).count(": unanswered (") == len(pools)
+    assert printed(untouched).count(" not given since the last restart") == len(pools)
     course.hand_in("untouched.ipynb", untouched)
     course.hand_in("solved.ipynb", course.solved)
     grades = course.grade()
