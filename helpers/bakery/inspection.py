@@ -99,7 +99,7 @@ class Inspection:
         return {
             "chosen": f"Yes. {factor}, above {THRESHOLD}. The weights lean right, and not in the "
             "way that naturally uneven things do.",
-            "not chosen": f"No. {factor}, which is evidence that nobody chose.",
+            "not chosen": f"No. {factor}, which suggests that nobody chose.",
             "undecided": f"Not enough. {factor}, and it would take {THRESHOLD}. That is no proof "
             "of innocence: choosing can take thousands of weights to show.",
             None: f"No verdict. {factor}, but neither a normal, a lognormal nor the heaviest of "

@@ -87,7 +87,7 @@ def predicting_phrases():
         f"the MAP gives {sum(comb(9, w) * 2**w for w in range(3)) / 3**9:.3f}",
         f"fewer than 1 in {1 / checks.ALARM:.0f}",
         f"With {wet.sum()} wet days in {wet.size:,}",
-        f"between about {switches - 40} and {switches + 40} times",
+        f"about {switches - 40} to {switches + 40} switches",
         f"switched {sum(a != b for a, b in pairwise(wet))} times",
         f"oceans cover {area @ ocean:.3f}",
         f"water with probability {ocean.mean():.3f}",

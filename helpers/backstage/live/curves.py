@@ -111,7 +111,7 @@ def tilted_loss(posterior: globe.Beta) -> LiveFigure:
 
     sliders = [Slider("cost of guessing low", [step / 20 for step in range(1, 20)], 0.8)]
     colors = {"even costs": "ink", "tilted costs": "other"}
-    return _figure(sliders, frame, colors, guess, "guess", "expected loss", lowest_below=0.3)
+    return _figure(sliders, frame, colors, guess, "guess", "risk", lowest_below=0.3)
 
 
 def heaviest_of_k(mu: float, sigma: float) -> LiveFigure:
