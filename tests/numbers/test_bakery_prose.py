@@ -2,7 +2,7 @@
 
 import json
 import re
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 import pandas as pd
@@ -59,7 +59,7 @@ def fit_phrases():
     return [
         f"near {means[0]:.0f} g, $\\sigma$ near {means[1]:.0f} g",
         "$k$ near {:.0f}, and $k = 9$ with a mean near {:.0f} g".format(*partners),
-        f"at {means[0]:.1f} g, with an sd of {sds[0]:.1f} g",
+        f"at {means[0]:.1f} g. The posterior sd, {sds[0]:.1f} g",
         f"innocence is {innocence:.4f}",
         f"\\approx {np.sqrt(innocence / 600):.3f}",
         f"masses of {masses.size} Antarctic",
@@ -119,6 +119,7 @@ def trial_phrases():
     fair = one_year_factor(range(2, 16))
     first, last = map(table_of, FACTORS)
     assert (first > 10).sum() == 1
+    assert (table_of(partial(one_year_factor, scale=100)) > 10).sum() == 3
     assert (last < 10).sum() == 1
     assert last[-1, -1] == last.min()
     assert one_year_factor(range(2, 31)) / fair == pytest.approx(0.5, abs=0.03)
@@ -195,8 +196,8 @@ def adelie_phrases():
     assert 0.3 < (draws.means[lightest] - draws.mu).mean() / gaps[lightest] < 0.45
     assert np.quantile(draws.tau, 0.05) < 10
     return [
-        f"differ by about {round(draws.sigma.mean(), -1):.0f} g",
-        f"visits by only about {round(draws.tau.mean(), -1):.0f} g",
+        f"between birds is about {round(draws.sigma.mean(), -1):.0f} g",
+        f"visits only about {round(draws.tau.mean(), -1):.0f} g",
         f"{names[lightest].replace(' ', ' in ')}, averaged about {round(-gaps.min(), -1):.0f} g",
     ]
 

@@ -80,7 +80,7 @@ def predicting_phrases():
     return [
         f"probability {stats.binom.pmf(6, 9, 0.3):.3f} on the dry planet",
         f"or about {stats.binom.pmf(6, 9, [0.3, 0.7]) @ [1 / 4, 3 / 4]:.1f}.",
-        f"its mean, {chances @ counts:.3f}",
+        f"predictive's mean, {chances @ counts:.3f}",
         f"variance, {chances @ counts**2 - (chances @ counts) ** 2:.3f}",
         f"its variance is {9 * (6 / 9) * (3 / 9):.3f}",
         f"probability {chances[:3].sum():.3f}",
