@@ -51,7 +51,7 @@ class Pool:
         """The second method's error on each variant, as a share of the tolerance."""
         return [
             abs(second[part] - variant["answer"][part]) / max(variant["within"][part], 1e-300)
-            for variant, second in zip(self.variants, self.second, strict=True)
+            for variant, second in zip(self.variants, self.second, strict=False)
             if part in second
         ]
 

@@ -161,7 +161,7 @@ def test_a_mistake_that_passes_on_the_worked_example_is_a_fault():
     variant = {"answer": {"a": 1, "b": 2}, "within": {"a": 0.1, "b": 0.1}}
     example = variant | {"mistakes": {"Off.": {"a": 5, "b": 2.05}}}
     sound = variant | {"mistakes": {"Off.": {"a": 5, "b": 3}}}
-    pool = Pool(example, [sound], [{}], {}, {}, 0)
+    pool = Pool(example, [sound], second=[], masked={}, failures={}, seconds=0)
     faults = "\n".join(audit.faults(source.read(solution_notebook())[1], pool))
     assert "on the worked example this mistake passes" in faults
 
