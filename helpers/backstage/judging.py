@@ -63,17 +63,18 @@ def _general_slips(variant: Data, part: str) -> Iterator[tuple[float, float, str
                 yield rounded, 1e-9 * abs(rounded), "That is rounded too far. Give more decimals."
     for other, value in variant["answer"].items():
         if other != part:
-            why = f"That is the value of {other}. Have you swapped the two?"
+            why = f"That is near the value of {other}. Might you have swapped the two?"
             yield value, variant["within"][other], why
     if max(within, 0.01) < right <= 1:
         why = "That looks like a percentage. Give it as a number between 0 and 1."
         yield 100 * right, 100 * within, why
     if 0 < right < 1:
-        why = "That is for the opposite outcome. Check the tail, and the order of the parameters."
+        why = "Might that be for the opposite outcome? Check the tail and the parameters' order."
         yield 1 - right, within, why
     if not is_count and abs(right) + within < 700:  # beyond which exp overflows
-        why = "Give the natural logarithm of that."
+        why = "Might you have left out a step? Give the natural logarithm."
         yield math.exp(right) * math.cosh(within), math.exp(right) * math.sinh(within), why
     if not is_count and right > within:
         low, high = math.log(right - within), math.log(right + within)
-        yield (low + high) / 2, (high - low) / 2, "That is its logarithm. Give the number itself."
+        why = "Might that be a logarithm? Give the number itself."
+        yield (low + high) / 2, (high - low) / 2, why

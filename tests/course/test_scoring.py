@@ -96,7 +96,7 @@ def test_a_value_passes_exactly_when_it_is_within_tolerance(right, within, toler
         ("mean", 70.6, "percentage"),
         ("log_factor", 493, "Give the natural logarithm"),
         ("log_factor", 6, "more decimals"),
-        ("factor", math.log(41.3), "That is its logarithm"),
+        ("factor", math.log(41.3), "Give the number itself"),
         ("a", 12, "the value of b"),
         ("b", 3, "the value of a"),
         ("a", 1, NOT_RIGHT),
