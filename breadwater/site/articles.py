@@ -69,6 +69,7 @@ def _label_table_cells(article: BeautifulSoup) -> None:
             # From the right, since a row label that spans rows is missing from the later ones.
             for cell, name in zip(reversed(row.find_all("td")), reversed(names), strict=False):
                 cell["data-label"] = name
-        for corner in table.select("thead th:empty"):
-            corner.name = "td"
+        for heading in table.select("thead th"):
+            if not words(heading):  # An empty corner heads nothing.
+                heading.name = "td"
         table.wrap(article.new_tag("div", attrs={"class": "table"}))
