@@ -36,7 +36,18 @@ def unfold(tab):
 
 def assert_accessible(tab):
     found = Axe().run(tab, options=AXE_OPTIONS).response["violations"]
-    assert [(fault["id"], fault["nodes"][0]["html"][:200]) for fault in found] == []
+    faults = [
+        (fault["id"], node["html"][:200])
+        for fault in found
+        for node in fault["nodes"]
+        if not (fault["id"] == "empty-table-header" and holds_mathml(tab, node))
+    ]
+    assert faults == []
+
+
+def holds_mathml(tab, node):
+    """axe does not read MathML, and so takes a heading that is only a symbol for an empty one."""
+    return tab.locator(node["target"][0]).locator("math").count() > 0
 
 
 @each_page
