@@ -45,12 +45,14 @@ def cell_with(notebook, text):
 
 def run(notebook):
     """Run all cells in this process, which is much quicker than starting a kernel."""
-    scope = {}
+    shown = []
+    scope = {"display": lambda data, raw: shown.append(new_output("display_data", data))}
     for cell in code_cells(notebook):
         if not has_tag(cell, "setup"):
             with contextlib.redirect_stdout(io.StringIO()) as printed:
                 exec(cell.source, scope)
-            cell.outputs = [new_output("stream", text=printed.getvalue())]
+            cell.outputs = [new_output("stream", text=printed.getvalue()), *shown]
+            shown.clear()
     return notebook
 
 
