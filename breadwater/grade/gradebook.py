@@ -29,10 +29,18 @@ def make_gradebook(
     lateness: Lateness,
     given_for: dict[str, str],
     notices: list[str],
-) -> list[Row]:
-    """`given_for` remembers which work each line with no version was first applied to."""
-    piles = sort_into_piles(submissions, marks, roster, notices)
-    rows = [_row(key, pile, roster) for pile in piles]
+) -> tuple[list[Row], list[Row]]:
+    """The gradebook's rows, and rows for the files that were left out and are in none of those.
+
+    `given_for` remembers which work each line with no version was first applied to.
+    """
+    rows, left_out = [], []
+    for pile in sort_into_piles(submissions, marks, roster, notices):
+        if pile.counting or pile.student in roster.people:
+            rows.append(_row(key, pile, roster))
+        else:
+            file = pile.files[0].file
+            left_out.append(Row("", file, Status.LEFT_OUT, [], files=pile.files, lines=pile.lines))
     _hand_out([mark for mark in marks if mark.column], rows, submissions, roster, notices)
     for row in rows:
         apply_marks(row, given_for, notices)
@@ -41,7 +49,7 @@ def make_gradebook(
         notices.append("Nothing is known to be late, so no late penalty was taken.")
     if roster.people:
         _note_strangers(rows, roster)
-    return rows
+    return rows, left_out
 
 
 def _row(key: Key, pile: Pile, roster: Roster) -> Row:

@@ -13,7 +13,7 @@ from breadwater.folder import check_folder, write_file, write_folder
 from breadwater.grade import format_1
 from breadwater.grade.gradebook import Lateness, make_gradebook
 from breadwater.grade.inbox import read_inbox
-from breadwater.grade.last_run import MEMORY, changes_from_key, read_last_run
+from breadwater.grade.last_run import changes_from_key, memory_of, read_last_run
 from breadwater.grade.marks import PENALTY, marks_files, read_marks, read_points, unread_marks
 from breadwater.grade.platforms import find_sender
 from breadwater.grade.reports import Reports, difficulties, grades_csv, needing_attention, tally
@@ -64,16 +64,19 @@ def grade(job: Job) -> None:
     outline = outline_of(key, format_1.handed_out_code(key_file) if key.format == 1 else ())
     submissions = read_inbox(job.submissions, key, outline, notices)
     roster = _roster(job, submissions, notices)
-    rows = make_gradebook(key, submissions, marks, roster, lateness, last_run.given_for, notices)
+    rows, left_out = make_gradebook(
+        key, submissions, marks, roster, lateness, last_run.given_for, notices
+    )
     changes = last_run.changes(key, rows)
     if not last_run.rows and (earlier := key_file.with_name(EARLIER_KEY_FILE)).is_file():
         changes = changes_from_key(read_key(earlier), rows)
 
-    reports = Reports(key, rows, notices, changes, job.solutions, str(marks_folder))
+    reports = Reports(key, rows, notices, changes, job.solutions, str(marks_folder), left_out)
     uploads = upload_files(key, rows, roster, job.column, reports, notices)
-    files = reports.files() | uploads | {MEMORY: last_run.memory(key)}
+    files = reports.files() | uploads
     outputs = {f"{report.name}/{name}": content for name, content in files.items()}
-    write_folder(out.parent, outputs | {out.name: grades_csv(key, rows)}, report.name)
+    outputs |= {memory_of(out).name: last_run.memory(key), out.name: grades_csv(key, rows)}
+    write_folder(out.parent, outputs, report.name)
     for path in (path for path in marks_paths if not path.exists()):
         try:
             write_file(path, files["to_mark.csv"])
@@ -104,9 +107,8 @@ def _check_places(job: Job, marks_paths: list[Path], marks_folder: Path) -> None
     for path in marks_paths:
         if path.resolve() == out or report in path.resolve().parents:
             raise UserError(f"{path} is rewritten by every run. Keep your marks somewhere else.")
-    ours = [job.out.name, f"{job.report.name}/{MEMORY}"]
     try:
-        check_folder(job.out.parent, dict.fromkeys(ours), job.report.name)
+        check_folder(job.out.parent, {job.out.name: None}, job.report.name)
     except UserError as error:
         raise UserError(
             f"{error.message}\nIf you typed marks into it, copy them to a marks file in "

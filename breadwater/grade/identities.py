@@ -86,7 +86,7 @@ def sort_into_piles(
     ordered = [piles[student] for student in sorted(piles)] + nameless
     for pile in ordered:
         pile.counting = _those_that_count(pile, notices)
-    return [pile for pile in ordered if pile.counting or pile.student in roster.people]
+    return ordered
 
 
 def _lines_by_file(

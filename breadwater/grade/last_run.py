@@ -11,7 +11,10 @@ from breadwater.grade.rows import Change, Row
 from breadwater.grade.submission import Status
 from breadwater.grade.tables import number, read_table
 
-MEMORY = ".last-run.json"
+
+def memory_of(out: Path) -> Path:
+    """Beside the gradebook, since a report folder gets sent away or deleted."""
+    return out.with_name(f".breadwater-{out.stem}-last-run.json")
 
 
 class LastRun(NamedTuple):
@@ -63,14 +66,15 @@ def _differs(before: float | None, after: float | None) -> bool:
 
 def read_last_run(out: Path, report: Path, key: Key) -> LastRun:
     """Raises UserError if that run graded another assignment."""
-    given_for = {}
-    if (report / MEMORY).is_file():
-        memory = json.loads((report / MEMORY).read_bytes())
-        same, given_for = memory["assignment"] == key.assignment, memory["given_for"]
+    given_for: dict[str, str] = {}
+    if memory_of(out).is_file():
+        memory = json.loads(memory_of(out).read_bytes())
+        same = memory["assignment"] == key.assignment
+        given_for = memory["given_for"] if same else {}
     else:
         summary = report / "summary.html"
         same = not summary.is_file() or key.assignment.encode() in summary.read_bytes()
-    if not same:
+    if not same and (out.exists() or report.exists()):
         raise UserError(
             f"{out} and {report} hold the grades of another assignment than {key.assignment}. "
             "Nothing was written. Choose another --out."

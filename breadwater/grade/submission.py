@@ -42,6 +42,7 @@ class Status(StrEnum):
     CORRUPT = "corrupt"
     OVERSIZED = "oversized"
     NOT_A_NOTEBOOK = "not a notebook"
+    LEFT_OUT = "left out"  # on the marking page only, where it can be brought back
 
 
 @dataclass(eq=False)
@@ -92,7 +93,7 @@ def read_submission(file: str, content: bytes, key: Key, outline: Outline) -> Su
     except (ValueError, TypeError, KeyError, AttributeError, OverflowError, RecursionError):
         found = _unreadable(file, content)
     else:
-        found = _readable(file, reading, key)
+        found = _readable(file, reading, key, outline)
     if found.versions:
         found.version = version_of([*found.ids, *found.versions.values()])
     else:
@@ -110,7 +111,7 @@ def _unreadable(file: str, content: bytes) -> Submission:
     return Submission(file, Status.NOT_A_NOTEBOOK, ["Ask for the .ipynb file."])
 
 
-def _readable(file: str, reading: Reading, key: Key) -> Submission:
+def _readable(file: str, reading: Reading, key: Key, outline: Outline) -> Submission:
     ours = [record for record in reading.records if record.assignment == key.assignment]
     ids = [
         student[:MAX_ID_LENGTH] for student in ids_used(ours or reading.records, reading.typed_ids)
@@ -131,7 +132,7 @@ def _readable(file: str, reading: Reading, key: Key) -> Submission:
     for question in key.questions:
         slug, work = question.slug, reading.work[question.slug]
         if question.auto_points:
-            if is_unrecorded(slug, question.parts, ours, work):
+            if is_unrecorded(slug, outline, ours, work):
                 found.unrecorded.append(slug)
             given = {
                 p: [r.student, r.answer[p]] for r in ours if r.exercise == slug for p in r.answer

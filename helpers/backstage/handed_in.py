@@ -37,6 +37,8 @@ _OUR_CODE = re.compile(
     r"|^(?:\w+ = )?workbook\.\w+\([\w\"']*\)|^\w+\.answer\((?:\w++ *= *\.\.\.|[\s,])*+\)",
     re.MULTILINE,
 )
+_OUR_OUTPUT = re.compile(r"^(?:Recorded \{|Not answered yet: ).*", re.MULTILINE)
+_REMARK = re.compile(r"^[^#\n]*#.*\d", re.MULTILINE)
 
 
 class Cell(NamedTuple):
@@ -148,26 +150,28 @@ def missing_parts(name: str, parts: Sequence[str], records: Sequence[Record]) ->
 
 
 def is_unrecorded(
-    name: str, parts: Sequence[str], records: Sequence[Record], work: Sequence[Cell]
+    name: str, outline: Outline, records: Sequence[Record], work: Sequence[Cell]
 ) -> bool:
     """Whether a part has no record although the student may have answered it."""
-    missing = missing_parts(name, parts, records)
+    missing = missing_parts(name, outline.parts[name], records)
     if not missing:
         return False
     gives_value = re.compile(rf"\b(?:{'|'.join(missing)})\W?(?: *[=:≈]| is) *+(?!\.\.\.|None)\S")
-    nothing_recorded = len(missing) == len(parts)
     for cell in work:
-        failed = any("ename" in output for output in cell.outputs)
-        not_run = f"{name}.answer(" in cell.source and f'"exercise": "{name}"' not in cell.printed
-        has_value = gives_value.search(cell.source) and (cell.is_code or _has_digit(cell))
-        worked = nothing_recorded and (cell.is_code or _has_digit(cell) or cell.attachments)
-        if failed or not_run or has_value or worked:
+        if cell.is_code:
+            recorded = f'"exercise": "{name}"' in cell.printed
+            if not recorded or gives_value.search(cell.source) or _says_more(cell):
+                return True
+        # Words with no number are the explanation, where one was asked for.
+        elif name not in outline.written or cell.attachments or re.search(r"\d", cell.source):
             return True
     return False
 
 
-def _has_digit(cell: Cell) -> bool:
-    return bool(re.search(r"\d", cell.source))
+def _says_more(cell: Cell) -> bool:
+    """Whether a cell shows anything but its record, or has a number in a comment."""
+    shown = any("text" not in output for output in cell.outputs)
+    return bool(shown or _OUR_OUTPUT.sub("", cell.printed).strip() or _REMARK.search(cell.source))
 
 
 def _cell(cell: Data) -> Cell:
@@ -197,15 +201,16 @@ def _divide(cells: list[Cell], outline: Outline) -> tuple[dict[str, Section], li
             heading = current = ""
         below_question |= cell.source.startswith("**Explain (")
 
-        for marker, piece in _pieces(cell):
-            if marker in sections:
+        for marker, piece in _pieces(cell, sections):
+            if marker:
                 # A copy of a marker that is already answered names the wrong exercise.
                 copied = heading and sections[marker].has_marker and sections[marker].answer
                 current = heading if copied else marker
                 sections[current].has_marker = started = below_question = True
             if ours or not (_OUR_CODE.sub("", piece.source).strip()):
                 continue
-            for name in {current, *answered} - {""}:
+            mentioned = [] if current else [n for n in outline.parts if n in piece.source.lower()]
+            for name in {current, *answered, *mentioned} - {""}:
                 sections[name].cells.append(piece)
             if not current:
                 outside.append(piece)
@@ -216,14 +221,18 @@ def _divide(cells: list[Cell], outline: Outline) -> tuple[dict[str, Section], li
     return sections, outside
 
 
-def _pieces(cell: Cell) -> Iterator[tuple[str, Cell]]:
+def _pieces(cell: Cell, exercises: Collection[str]) -> Iterator[tuple[str, Cell]]:
     """The cell cut at each marker, with the exercise that the marker names."""
     text = _COLAB_BADGE.sub("", cell.source.replace(WRITTEN_PLACEHOLDER, ""))
-    above, *marked = WRITTEN_MARKER.split(text)
-    names, texts = marked[::2] or [""], marked[1::2] or [""]
-    texts[0] = f"{above.strip()}\n\n{texts[0].strip()}"
-    for name, piece in zip(names, texts, strict=True):
-        yield name.lower(), cell._replace(source=piece.strip())
+    # "Written answer: No" names no exercise, so it is the student's own.
+    markers = [found for found in WRITTEN_MARKER.finditer(text) if found[1].lower() in exercises]
+    if not markers:
+        yield "", cell._replace(source=text.strip())
+    starts = [*(marker.start() for marker in markers), len(text)]
+    above = text[: starts[0]].strip()
+    for marker, end in zip(markers, starts[1:], strict=True):
+        piece, above = f"{above}\n\n{text[marker.end() : end].strip()}", ""
+        yield marker[1].lower(), cell._replace(source=piece.strip())
 
 
 def _written(section: Section, outside: list[Cell], only_words: bool) -> Written:

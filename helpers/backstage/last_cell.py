@@ -70,7 +70,7 @@ def on_numbers(
         if missing := ", ".join(missing_parts(name, parts, records)):
             if not copy:
                 to_do[name] = f"{missing} not given since the last restart"
-            elif is_unrecorded(name, parts, records, copy.reading.work[name]):
+            elif is_unrecorded(name, outline, records, copy.reading.work[name]):
                 to_do[name] = f"typed but not recorded ({missing}). Run {name}.answer(...) as code."
             else:
                 to_do[name] = f"unanswered ({missing})"

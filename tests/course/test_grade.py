@@ -229,13 +229,27 @@ def test_another_assignments_gradebook_is_not_replaced(course, memory_lost):
     course.hand_in("a.ipynb", course.work("007"))
     course.grade()
     if memory_lost:
-        (course.report / ".last-run.json").unlink()
+        (course.folder / ".breadwater-grades-last-run.json").unlink()
         course.grade()
-        (course.report / ".last-run.json").unlink()
+        (course.folder / ".breadwater-grades-last-run.json").unlink()
     first = (course.folder / "grades.csv").read_bytes()
     course.assignment = STORED
     assert "grades of another assignment" in course.attempt().output
     assert (course.folder / "grades.csv").read_bytes() == first
+
+
+def test_a_gradebook_is_safe_when_its_report_has_been_moved(course):
+    course.hand_in("a.ipynb", course.work("007"))
+    course.grade()
+    course.report.rename(course.folder / "sent")
+    ours, course.assignment = course.assignment, STORED
+    assert "grades of another assignment" in course.attempt().output
+    course.assignment = ours
+    assert "007" in course.grade()
+    course.report.rename(course.folder / "sent again")
+    (course.folder / "grades.csv").unlink()
+    course.assignment = STORED
+    assert course.attempt().exit_code == 0
 
 
 @pytest.mark.parametrize("writes", [0, 2, 5])

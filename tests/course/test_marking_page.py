@@ -315,3 +315,15 @@ def test_the_slide_prints_to_one_page(course, marker):
     [sheet] = PdfReader(io.BytesIO(page.pdf(prefer_css_page_size=True))).pages
     assert sheet.mediabox.width / sheet.mediabox.height == pytest.approx(16 / 9)
     assert "That is the median." in sheet.extract_text()
+
+
+def test_a_file_that_was_left_out_can_be_brought_back(course, marker):
+    for student in ("007", "008"):
+        course.hand_in(f"{student}.ipynb", course.work(student))
+    course.mark("ignore,,,,008.ipynb")
+    assert [*course.grade()] == ["007"]
+    one = marker().open("Students")
+    one.page.locator("#roll button", has_text="left out").click()
+    one.page.get_by_label("It belongs to").fill("008")
+    one.page.get_by_role("button", name="Confirm").click()
+    assert [*course.grade("--marks", one.save())] == ["007", "008"]

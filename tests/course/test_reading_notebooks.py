@@ -108,6 +108,7 @@ def test_what_is_no_answer_leaves_a_final_zero(course, silent):
         new_markdown_cell("loaves.answer(mean=average)"),
         new_raw_cell("loaves.answer(mean=950)"),
         new_markdown_cell("I get 950.3 grams."),
+        new_markdown_cell("Exactly a kilogram."),
         new_code_cell("print(loaves.weights.mean())"),
         new_code_cell("# loaves.answer(mean=950)"),
     ],
@@ -124,12 +125,39 @@ def test_a_number_that_was_worked_out_but_not_recorded_waits(course, cell):
         (new_code_cell("chance = 1 - tail"), ""),
         (new_markdown_cell("The chance is 0.64."), ""),
         (new_code_cell("1/0", outputs=[new_output("error", ename="Error", traceback=[])]), ""),
-        (new_markdown_cell("With 10 times the seeds, chance plays less part."), "0"),
+        (new_markdown_cell("I get 0.71 for the last one"), ""),
+        (new_code_cell("last = 1 - tail"), ""),
+        (new_markdown_cell("With more seeds, chance is less of a factor."), "0"),
     ],
 )
 def test_a_missing_part_is_a_zero_only_if_nothing_was_done_for_it(course, cell, points):
     notebook = course.work("007", germination="germination.answer(mean=5, chance=...)")
     assert row_of(course, add_after(notebook, ANSWER, cell))["germination auto"] == points
+
+
+def test_a_number_typed_outside_every_exercise_waits_under_the_one_it_names(course):
+    notebook = course.work("007", germination="", loaves="")
+    notebook.cells.insert(0, new_markdown_cell("Loaves: I get 950.3"))
+    row = row_of(course, notebook)
+    assert (row["germination auto"], row["loaves"]) == ("0", "")
+
+
+@pytest.mark.parametrize("more", ["# I get 0.71 for the last one", "print(1 - 0.29)"])
+def test_a_value_beside_the_recorded_parts_waits(course, more):
+    notebook = course.work("007", germination=f"{more}\ngermination.answer(mean=5, chance=...)")
+    assert row_of(course, notebook)["status"] == "partly run"
+
+
+@pytest.mark.parametrize("text", ["Written answer: No", "**Written answer: Not at all.**"])
+def test_words_that_only_look_like_a_marker_are_the_answer(course, text):
+    assert written(course, course.work("007", text))["germination"].text == text
+
+
+def test_a_name_typed_at_the_top_is_hidden_from_the_marker(course, silent):
+    silent.cells.insert(0, new_markdown_cell("By Learner Seven, ID 007. About 0.007."))
+    course.hand_in("a.ipynb", silent)
+    course.grade(*course.roster("ID,Name\n007,Learner Seven"))
+    assert "<p>By [name] [name], ID [name]. About 0.007.</p>\n" in course.page_data()["texts"]
 
 
 @settings(

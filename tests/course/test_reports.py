@@ -114,6 +114,11 @@ def test_the_slide_counts_a_mistake_once_a_student_and_names_nobody():
     ]
 
 
+def test_the_slide_names_each_part_in_which_a_slip_was_made():
+    rows = [student(1, lambda v: v["answer"] | {"odds": no_prior(v)["odds"]}), student(2, no_prior)]
+    assert "Will they come up · mean, odds" in words(Reports(KEY, rows, []).files()["slide.html"])
+
+
 @pytest.mark.parametrize("solutions", [False, True])
 def test_feedback_gives_the_key_away_only_when_asked(solutions):
     row = student(1, no_prior, comment=r"Say what $\theta$ is. [-0.5] Good try.")

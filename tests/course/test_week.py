@@ -183,7 +183,7 @@ def test_a_week_on_moodle(folder):
     grade("week3")
     with marking("week3", "instructor") as page:
         look_up(page, BORROWER)
-        page.get_by_text("Confirm").click()
+        page.get_by_role("button", name="Confirm").click()
         page.get_by_label("Bonus").fill("0.5")
         page.get_by_label("Comment to the student").fill("Use your own ID.")
     grade("week3")

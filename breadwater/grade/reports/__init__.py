@@ -23,12 +23,14 @@ class Reports:
     changes: Sequence[Change] = ()
     solutions: bool = False  # whether feedback gives the worked solution
     marks_folder: str = ""  # where a file saved from the marking page belongs
+    left_out: Sequence[Row] = ()
     _renderer: Renderer = field(default_factory=Renderer, init=False)
 
     def files(self) -> dict[str, bytes]:
         """The report folder."""
         files = summary_pages(self.key, self.rows, self.notices, self.changes, self._renderer)
-        files["written.html"] = marking_page(self.key, self.rows, self.marks_folder, self._renderer)
+        rows = [*self.rows, *self.left_out]
+        files["written.html"] = marking_page(self.key, rows, self.marks_folder, self._renderer)
         files["to_mark.csv"] = to_mark_csv(self.key, self.rows)
         for row in self.rows:
             if row.student and (row.file or row.comment):

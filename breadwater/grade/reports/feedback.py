@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from breadwater.exercises.key import Key, Question
 from breadwater.exercises.scoring import Part
@@ -37,13 +37,11 @@ def blocks(key: Key, row: Row, solutions: bool) -> list[Block]:
 
 
 def as_page(key: Key, blocks: list[Block], renderer: Renderer) -> bytes:
-    body = [
-        Markup(text)
-        if kind == "html"
-        else Markup('<div class="{}">{}</div>').format(kind, renderer.markdown(text))
+    body = "\n".join(
+        text if kind == "html" else f'<div class="{kind}">{renderer.markdown(text)}</div>'
         for text, kind in blocks
-    ]
-    return page("feedback.html", key, body=renderer.with_pictures(Markup("\n").join(body)))
+    )
+    return page("feedback.html", key, body=renderer.with_pictures(Markup(body)))
 
 
 def as_notebook(blocks: list[Block]) -> bytes:
@@ -59,7 +57,7 @@ def as_notebook(blocks: list[Block]) -> bytes:
         "metadata": {},
         "cells": [{"cell_type": "markdown", "metadata": {}, "source": text} for text in cells],
     }
-    return json.dumps(notebook, indent=1).encode()
+    return json.dumps(notebook).encode()
 
 
 def variant_of(key: Key, question: Question, row: Row) -> Data:
@@ -72,13 +70,12 @@ def variant_of(key: Key, question: Question, row: Row) -> Data:
 
 
 def verdict(part: Part) -> Markup:
-    return Markup('<span class="{}">{} {}</span>').format(
-        *(("right", "✓") if part.right else ("wrong", "✗")), part.message
-    )
+    kind, sign = ("right", "✓") if part.right else ("wrong", "✗")
+    return Markup(f'<span class="{kind}">{sign} {escape(part.message)}</span>')
 
 
 def _html(template: str, *values: object) -> Block:
-    return Block(str(Markup(template).format(*values)), "html")
+    return Block(template.format(*map(escape, values)), "html")
 
 
 def _overview(key: Key, row: Row) -> Iterator[Block]:

@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+import re
 from collections.abc import Iterable
 from itertools import chain
 
@@ -69,7 +70,8 @@ class _Queues:
         for index, row in self.markable:
             written = row.written.get(column)
             if written and (not written.blank or column not in row.points):
-                html = self.renderer.markdown(with_attachments(written.text, written.attachments))
+                text = with_attachments(written.text, written.attachments)
+                html = self.renderer.markdown(text if written.located else _unsigned(text, row))
                 code = [cell for cell in row.work.get(question.slug, []) if cell.is_code]
                 answer = self._answer(question, index, html, code)
                 # Whether a stray text is an answer depends on the work around it.
@@ -121,6 +123,13 @@ class _Queues:
 
     def _number(self, html: Markup) -> int:
         return self.texts.setdefault(str(html), len(self.texts))
+
+
+def _unsigned(text: str, row: Row) -> str:
+    """Text from outside an answer's place is often the student's name and ID."""
+    typed = row.counted.ids if row.counted else []
+    own = filter(None, [row.student, *typed, *re.findall(r"\w{2,}", row.name)])
+    return re.sub(rf"(?i)(?<![\w./+])(?:{'|'.join(map(re.escape, own))})(?![\w/+])", "[name]", text)
 
 
 def _parts(parts: list[Part], variant: Data) -> Markup:

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import jinja2
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from breadwater.exercises.key import Key
 
@@ -43,9 +43,9 @@ def _given(value: Any, most: int = 8) -> str:
 
 
 def table(header: list[str], rows: list[list[str]]) -> Markup:
-    head = Markup().join(Markup("<th>{}</th>").format(cell) for cell in header)
-    body = (Markup().join(Markup("<td>{}</td>").format(cell) for cell in row) for row in rows)
-    return Markup("<table><tr>{}</tr></table>").format(Markup("</tr><tr>").join([head, *body]))
+    lines = ["".join(f"<th>{escape(cell)}</th>" for cell in header)]
+    lines += ["".join(f"<td>{escape(cell)}</td>" for cell in row) for row in rows]
+    return Markup(f"<table><tr>{'</tr><tr>'.join(lines)}</tr></table>")
 
 
 def page(template: str, key: Key, **values: object) -> bytes:

@@ -2,7 +2,7 @@
 
 import re
 import statistics
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -65,7 +65,7 @@ def tally(rows: list[Row]) -> str:
 
 def needing_attention(rows: list[Row]) -> list[Row]:
     """Files with a problem, and then the students who have no file."""
-    found = [r for r in rows if not (r.finished or r.status is Status.TO_MARK)]
+    found = [r for r in rows if not (r.finished or r.status in (Status.TO_MARK, Status.LEFT_OUT))]
     return sorted(found, key=lambda row: row.status is Status.NOT_SUBMITTED)
 
 
@@ -126,14 +126,15 @@ def _commonest_slips(key: Key, rows: list[Row], unnamed: list[Pattern]) -> list[
 
 def _named_slips(question: Question, rows: list[Row]) -> list[Slip]:
     """Each mistake counts once for a student, however many parts it spoils."""
-    students: Counter[str] = Counter()
-    first_part: dict[str, str] = {}
+    first_parts = defaultdict(list)
     for row in rows:
-        parts = [part for part in row.parts.get(question.auto_column, []) if part.mistake]
-        students.update(list(dict.fromkeys(part.mistake for part in parts)))
-        for part in parts:
-            first_part.setdefault(part.mistake, part.name)
-    return [Slip(question.title, first_part[why], why, count) for why, count in students.items()]
+        parts = row.parts.get(question.auto_column, [])
+        for why, name in {p.mistake: p.name for p in reversed(parts) if p.mistake}.items():
+            first_parts[why].append(name)
+    return [
+        Slip(question.title, ", ".join(p for p in question.parts if p in names), why, len(names))
+        for why, names in first_parts.items()
+    ]
 
 
 def _words(text: str) -> set[str]:
