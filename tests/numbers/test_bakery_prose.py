@@ -142,7 +142,7 @@ def trial_phrases():
         f"about {round(more_dough_factor(), -8) / 1e6:.0f} million",
         f"Our priors give {two_year_factor(range(2, 16)):.1f}",
         f"The exception, {last.min():.1f}",
-        f"the penguins get about {round(chosen, -2):.0f}",
+        f"it favours choosing by about {round(chosen, -2):.0f}",
     ]
 
 
@@ -177,7 +177,7 @@ def round_phrases():
     return [
         f"Bakery {worst + 1} looks worst, with an average of {averages[worst]:.0f} g",
         f"the lightest is bakery {true_means.argmin() + 1}",
-        f"Its true mean is {true_means[worst]:.0f} g",
+        f"7's true mean is {true_means[worst]:.0f} g",
         f"\\approx {50 / np.sqrt(5):.0f}$ g",
         f"that is {kept(5):.0%}",
         f"It keeps {kept(100):.0%}",
