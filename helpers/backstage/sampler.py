@@ -24,7 +24,10 @@ USE_NUTPIE = int(pm.__version__.split(".")[0]) >= 6 and find_spec("nutpie") is n
 @contextmanager
 def uncompiled() -> Iterator[None]:
     """Run PyTensor's small one-off functions in Python, which beats waiting for a compiler."""
-    with warnings.catch_warnings(), pytensor.config.change_flags(mode="FAST_COMPILE", cxx=""):
+    # Hiding the C++ compiler saves probing it, but PyTensor then fuses fewer steps for Numba.
+    # That is a gain with nutpie, and a loss without.
+    cxx = "" if USE_NUTPIE else pytensor.config.cxx
+    with warnings.catch_warnings(), pytensor.config.change_flags(mode="FAST_COMPILE", cxx=cxx):
         # Both are remarks on the C++ backend, which is not in use.
         warnings.filterwarnings("ignore", "PyTensor could not link to a BLAS|Loop fusion failed")
         yield
