@@ -124,8 +124,8 @@ class ExactPosterior:
             return np.array([low, high]), np.array([0, 1])
         if name == "mu":  # crowd the points near the mean, as the tails can be long
             mean, scale = self.mean(name), self.sd(name) / 4
-            ends = np.arcsinh((np.array([low, high]) - mean) / scale)
-            x = (mean + scale * np.sinh(np.linspace(*ends, 41))).clip(low, high)
+            start, stop = np.arcsinh((np.array([low, high]) - mean) / scale)
+            x = (mean + scale * np.sinh(np.linspace(start, stop, 41))).clip(low, high)
         else:
             x = np.geomspace(low, high, 49)
         # A narrow peak can hide between the points. Halve the steps until all the mass is found.
