@@ -1,6 +1,7 @@
 // What the reader has read and answered, where they left off, and the button that forgets it all.
 (() => {
   const root = new URL("..", document.currentScript.src);
+  const following = new AbortController();
   const progress = (lesson) => saved.get(`lesson:${lesson}`, { seen: [], share: 0 });
 
   // A lesson is read once each of its sections has been on the screen, so a jump to its end is not.
@@ -24,7 +25,7 @@
       showProgress();
     }
 
-    addEventListener("scroll", note, { passive: true });
+    addEventListener("scroll", note, { passive: true, signal: following.signal });
   }
 
   function showProgress() {
@@ -85,6 +86,7 @@
     forget.hidden = false;
     forget.querySelector("button").addEventListener("click", () => {
       if (!confirm("Clear your progress and all your answers?")) return;
+      following.abort(); // Or a last scroll, before the page is left, would be saved anew.
       saved.clear();
       location.replace(root + "index.html");
     });

@@ -6,18 +6,18 @@ while it still has that digest, so one that somebody has since edited is safe to
 
 import hashlib
 import json
-import os
 import shutil
 from collections.abc import Collection, Mapping
 from contextlib import suppress
 from pathlib import Path
+from uuid import uuid4
 
 from breadwater.errors import UserError
 
 
 def write_file(path: Path, content: bytes) -> None:
     """Replace one file, so that an interruption or a full disk leaves the earlier one whole."""
-    unfinished = path.with_name(f".breadwater-{os.getpid()}.part")
+    unfinished = path.with_name(f".breadwater-{uuid4().hex}.part")
     try:
         unfinished.write_bytes(content)
         unfinished.replace(path)
