@@ -44,10 +44,14 @@ class Sampler:
 
                 self.compiled = nutpie.compile_pymc_model(model)
             else:
-                self.compiled = model.logp_dlogp_function(ravel_inputs=True, mode="NUMBA")
+                self.centre = model.initial_point()
+                # As for its own NUTS, PyMC need not check the type of every point.
+                self.compiled = model.logp_dlogp_function(
+                    ravel_inputs=True, initial_point=self.centre, mode="NUMBA", trust_input=True
+                )
                 self.compiled.set_extra_values({})
                 # Numba compiles on first use. Let that be here, and not in every chain.
-                self.compiled(np.concatenate([*model.initial_point().values()], axis=None))
+                self.compiled(np.concatenate([*self.centre.values()], axis=None))
 
     def run(
         self,
@@ -104,12 +108,17 @@ class Sampler:
         **lengths: Any,
     ) -> Trace:
         pm.set_data(data, model=self.model)
-        centre, steps = self.model.initial_point(), count(1)
+        centre, steps = self.centre, count(1)
         starts = [  # scattered, so that agreement between the chains means something
             {name: value + rng.uniform(-1, 1, value.shape) for name, value in centre.items()}
             for _ in range(lengths["chains"])
         ]
-        step = pm.NUTS(model=self.model, logp_dlogp_func=self.compiled, target_accept=target_accept)
+        step = pm.NUTS(
+            model=self.model,
+            logp_dlogp_func=self.compiled,
+            initial_point=centre,
+            target_accept=target_accept,
+        )
         # A worker that is not forked imports and compiles afresh, which takes longer than a chain.
         forks = multiprocessing.get_start_method() == "fork"
         # A wild early step can overflow. NUTS rejects it, and after tuning counts a divergence.
