@@ -65,6 +65,8 @@ class Inspection:
         """One of "chosen", "not chosen" and "undecided", or None if no explanation fits."""
         explanations = [(view, 1.0, 1.0) for view in innocent_views(self.weights)]
         explanations.append((self.weights, GUILTY.k_min, GUILTY.k_max))
+        if self.bayes_factor > 1:  # one fit is enough, so check the likeliest first
+            explanations.reverse()
         fits = (exact_posterior(view, wide_priors(view, *k)) for view, *k in explanations)
         if all(check_fit(fit, rng=0).failures() for fit in fits):
             return None
