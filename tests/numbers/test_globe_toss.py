@@ -54,6 +54,7 @@ def test_no_tosses_give_the_prior():
         ("1 0 1 1 0", "1"),
         ("H T H H T", "H"),
         ("heads\ntails\nHeads\nheads\ntails\n", "H"),
+        ('\ufeff"W"\r\n"L"\r\n"W"\r\n"W"\r\n"L"\r\n', None),
         (["W", "L", "W", "W", "L"], None),
         (pd.Series(["water", "land", "water", "Water ", "land"]), None),
         (pd.DataFrame({"coin": [*"hthht"]}), "H"),

@@ -128,6 +128,10 @@ def test_a_file_is_read_exactly_or_called_ambiguous(
         ("weight\n73\n92\n61\n80\n68\n77\n85\n76.6", "Row 9.*average"),
         ('weight,note\n950,"burnt\n987,\n990,', "quotation mark"),
         ("950\n1e999\n987", "Row 2"),
+        ("day\n1\n2\n3", "none or several columns"),
+        ("egg;length\n58;50,5\n59;57,1\n60;52,2\n62;55,0", "several columns"),
+        ("2026\n\n73\n92\n61\n80", "Row 1.*setting"),
+        ("day,weight\n1,73\n2\n3,61", "Row 2.*ambiguous"),
         ("1,58\n1,62\n2,63", "Row 1.*ambiguous"),
         (b"PK\x03\x04\x14\0\x06\0", "plain text"),
     ],
@@ -140,6 +144,7 @@ def test_a_doubtful_file_names_the_cause_and_the_row(read, content, cause):
 def test_options_settle_what_is_ambiguous(read):
     assert read("987\n1,002", decimal=".") == [987, 1002]
     assert read("1,002\n1,013", decimal=",") == [1.002, 1.013]
+    assert read("day,weight\n1,950\n2,987", decimal=".") == [950, 987]
     assert read("1,950\n2,1002", column=1) == [950, 1002]
     assert read("a;B\n950;931\n948;987", column="b") == [931, 987]
     with pytest.raises(ValueError, match=r"'c'.*\['a', 'b'\]"):
@@ -195,3 +200,9 @@ def test_a_workbook_with_numbers_on_two_sheets_names_them(tmp_path):
             pd.Series(WEIGHTS).to_excel(workbook, sheet_name=year)
     with pytest.raises(ValueError, match=r"first.*second"):
         bakery.read_weights(tmp_path / "two.xlsx")
+
+
+def test_an_error_in_a_workbook_is_a_missing_weight(tmp_path):
+    pd.Series(["#DIV/0!", *WEIGHTS], name="weight").to_excel(tmp_path / "error.xlsx")
+    with pytest.warns(UserWarning, match="Left out 1 missing"):
+        assert bakery.read_weights(tmp_path / "error.xlsx").tolist() == WEIGHTS

@@ -1,24 +1,25 @@
 """Recognise what a cell, or a column of cells, holds."""
 
 import re
-from collections.abc import Sequence
 
-import numpy as np
+import pandas as pd
 
-UNIT = r"(?:[mk]?g|gr|(?:kilo)?gram(?:me)?s?|oz|ounces?|lbs?|pounds?)"
-MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
-NUMBER = re.compile(rf"([-+]?[.,]?\d[\d.,' ]*?(?:e[-+]?\d+)?) ?(?:{UNIT}|[a-z]{{1,3}})?", re.I)
-DATE = re.compile(rf"\d{{1,4}}[-/.]\w{{1,3}}[-/.]\d{{1,4}}([ T][\d:.]+)?|\d\d? ?{MONTH}", re.I)
-MISSING = re.compile(r"<?#?n/?a>?|nan|null|none|missing|[-–—?]+|#\w+.*[!?]", re.I)
-# For each decimal mark, the ways to write a number, with or without groups of thousands.
-STYLES = {
-    mark: re.compile(rf"[-+]?([1-9]\d?\d?([{group}' ]\d{{3}})+|\d*)([{mark}]\d*)?(e[-+]?\d+)?")
-    for mark, group in [(".", ","), (",", ".")]
+UNIT = r"(?:[mk]?g|gr|(?:kilo)?gram(?:me?)?s?|oz|ounces?|lbs?|pounds?)"
+SUFFIX = rf"{UNIT}|(?!jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{{0,3}}"
+DIGITS = {  # for each decimal mark, with or without groups of thousands
+    ".": r"(?:\d+|[1-9]\d?\d?(?:[,'\s]\d{3})+)(?:\.\d*)?|\.\d+",
+    ",": r"(?:\d+|[1-9]\d?\d?(?:[.'\s]\d{3})+)(?:,\d+)?",
 }
+NUMBER = {
+    mark: re.compile(rf"(?P<digits>[-+]?(?:{digits})(?:e[-+]?\d+)?)\s?(?P<unit>{SUFFIX})", re.I)
+    for mark, digits in DIGITS.items()
+}
+DATE = re.compile(r"\d+[-/.]\w{1,3}[-/.]\d+(?:[ T][\d:.]+)?")
+MISSING = re.compile(r"<?#?n/?a>?|nan|null|none|missing|[-–—?]+|#\w+.*[!?]", re.I)
 
 
 def is_number(cell: str) -> bool:
-    return len(cell) < 50 and bool(NUMBER.fullmatch(cell)) and not DATE.fullmatch(cell)
+    return bool(NUMBER["."].fullmatch(cell) or NUMBER[","].fullmatch(cell))
 
 
 def is_value(cell: str) -> bool:
@@ -26,25 +27,11 @@ def is_value(cell: str) -> bool:
     return is_number(cell) or bool(DATE.fullmatch(cell) or MISSING.fullmatch(cell))
 
 
-def readings(cell: str) -> dict[str, float]:
-    """The cell's value under each decimal mark with which it is a number."""
-    match = NUMBER.fullmatch(cell) if is_number(cell) else None
-    digits = match[1].lower() if match else ""
-    return {
-        mark: float(re.sub(rf"[^-+\de{mark}]", "", digits).replace(",", "."))
-        for mark, style in STYLES.items()
-        if match and style.fullmatch(digits)
-    }
-
-
-def unit(cell: str) -> str:
-    return re.sub(r".*[\d.,] ?", "", cell).lower()
-
-
-def is_numbering(cells: Sequence[str]) -> bool:
-    """Whether a column numbers the days or the loaves, in any order and perhaps with repeats."""
-    numbers = np.unique([value["."] for cell in cells if "." in (value := readings(cell))])
-    if numbers.size < 2 or np.any(numbers % 1):
+def is_numbering(cells: list[str]) -> bool:
+    """Whether a column counts the days or the loaves: one by one, or from 0 or 1 in any order."""
+    numbers = pd.to_numeric(pd.Series(cells), errors="coerce").dropna()
+    if numbers.size < 2 or any(numbers % 1):
         return False
-    is_dense = np.median(np.diff(numbers)) == 1
-    return bool(is_dense and (numbers[0] <= 1 or numbers.size == len(cells)))
+    return (
+        all(numbers.diff().dropna() == 1) or numbers.min() <= 1 < numbers.max() <= 2 * numbers.size
+    )

@@ -9,10 +9,12 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from helpers.backstage.reading.cells import UNIT, is_number, is_numbering, is_value, readings
+from helpers.backstage.reading.cells import UNIT, is_number, is_numbering, is_value
 from helpers.backstage.text_files import check_size, read_text
 
 MAX_BYTES = 50_000_000
+ONE_COLUMN = "\t"  # a separator that splits nothing
+TWO_NAMES = re.compile(rf"[^,]*,(?! *(in )?{UNIT}$)[^,]*", re.I)  # "day,weight", not "weight, g"
 
 
 class Row(NamedTuple):
@@ -28,15 +30,14 @@ def read_table(path: Path, has_columns: bool, decimal: str | None) -> tuple[list
     check_size(path, MAX_BYTES)
     separator = ""
     if path.suffix.lower() == ".npy":
-        grid = pd.DataFrame(np.load(path)).astype(str).to_numpy().tolist()
+        grid = pd.DataFrame(np.load(path)).to_numpy().astype(str).tolist()
     elif path.suffix.lower() == ".xlsx":
         grid = _only_sheet(path)
     else:
-        text = re.sub("[\xa0\u202f]", " ", read_text(path, MAX_BYTES)).replace("\u2212", "-")
-        lines = [line.strip(" ").removeprefix("# ") for line in text.split("\n")]
+        lines = [x.strip(" ").removeprefix("# ") for x in read_text(path, MAX_BYTES).split("\n")]
         separator = _separator(lines, has_columns, decimal)
         grid = _split(lines, separator)
-    rows = [Row(i, [str(cell).strip() for cell in cells]) for i, cells in enumerate(grid, start=1)]
+    rows = [Row(i, [cell.strip() for cell in cells]) for i, cells in enumerate(grid, start=1)]
     return [row for row in rows if any(row.cells)], separator
 
 
@@ -48,6 +49,7 @@ def _only_sheet(path: Path) -> list[list[str]]:
         sheets = pd.read_excel(path, None, header=None, dtype=str, na_filter=False)
     except (zipfile.BadZipFile, KeyError) as error:
         raise ValueError(f"{path} is not an Excel workbook, or is damaged.") from error
+    sheets = {name: sheet.fillna("NA") for name, sheet in sheets.items()}  # errors, like #DIV/0!
     numeric = {name: sheet for name, sheet in sheets.items() if sheet.map(is_number).any(axis=None)}
     if len(numeric) > 1:
         raise ValueError(f"{path} has numbers on the sheets {[*numeric]}. Save one by itself.")
@@ -63,33 +65,30 @@ def _split(lines: list[str], separator: str) -> list[list[str]]:
 
 
 def _separator(lines: list[str], has_columns: bool, decimal: str | None) -> str:
-    """The column separator, or a tab for a file of one column."""
+    """What parts the columns on most of the lines that have a digit."""
     data = [line for line in lines if re.search(r"\d", line)]
     for separator in "\t;":
         if 2 * sum(separator in line for line in data) > len(data):
             return separator
-    spaced = [line for line in data if " " in line and all(map(is_value, line.split()))]
-    if 2 * len(spaced) > len(data) and not any(", " in line for line in spaced):
-        grouped = all(map(readings, spaced)) and not is_numbering([x.split()[0] for x in spaced])
-        return "\t" if grouped else " "
+    if 2 * sum(" " in line and all(map(is_value, line.split())) for line in data) > len(data):
+        return ONE_COLUMN if any(re.match(r"\d 0\d\d", line) for line in data) else " "
 
-    # A comma parts columns, unless the lines can be read as single numbers such as 950,5.
-    bare = [line.strip('"') for line in data if is_number(line.strip('"'))]
-    if 2 * len(bare) <= len(data) or any(x[-1] == "," or not readings(x) for x in bare):
+    # That leaves commas, unless the lines are single numbers such as 950,5.
+    single = [line for line in data if is_number(line)]
+    if has_columns or 2 * len(single) <= len(data) or not any("," in line for line in single):
         return ","
-    if decimal == "," or not all("," in line for line in bare) or data[-1].startswith('"'):
-        return "\t"
-    above = [line for line in lines[: lines.index(bare[0])] if line]
-    names = next(csv.reader(above[-1:], skipinitialspace=True), [])
-    is_unit = len(names) == 2 and re.fullmatch(rf"(in )?{UNIT}", names[1], re.I)
-    if has_columns or bare[0] == ",0" or (len(names) == 2 and not is_unit):
+    first = lines.index(single[0])
+    heading = next(filter(None, reversed(lines[:first])), "")
+    two_names = decimal != "," and TWO_NAMES.fullmatch(heading)
+    if two_names and all("," in line for line in single):
         return ","
-    left, right = zip(*(re.split("[,.]", line)[:2] for line in bare), strict=True)
-    two_weights = not names and "0" not in left and min(map(len, right)) > 2
-    looks_paired = two_weights or is_numbering(left)
-    if decimal is None and looks_paired and not any(x.startswith("0") for x in right):
+    # No weight starts with 0, so one line such as 1,002 shows that the lines are not pairs.
+    could_pair = all(re.search(r",(?!0\d)", line) for line in single)
+    two_weights = not heading and all(re.match(r"[1-9]\d*,[1-9]\d", line) for line in single)
+    numbered = could_pair and is_numbering([line.split(",")[0] for line in single])
+    if not decimal and (two_names or two_weights or numbered):
         raise ValueError(
-            f"Row {lines.index(bare[0]) + 1}, {bare[0]!r}, is ambiguous: the comma may part two "
-            'columns, or mark decimals or thousands. Pass column=1, decimal="," or decimal=".".'
+            f"Row {first + 1}, {single[0]!r}, is ambiguous: the comma may part two columns, or "
+            'mark decimals or thousands. Pass column=1, decimal="," or decimal=".".'
         )
-    return "\t"
+    return ONE_COLUMN

@@ -9,6 +9,7 @@ from helpers.backstage.inputs import plain_array
 
 MAX_CHARACTERS = 10_000_000
 ALPHABETS = ("WL", "HT", "10")  # the outcome that counts as water comes first
+SKIPPED = r",;\s'\"\ufeff"  # separators, quotes, and the mark with which Excel starts a file
 WORDS = re.compile(r"\b(?:(w)ater|(l)and|(h)eads?|(t)ails?)\b", re.I)
 
 Tosses = str | ArrayLike
@@ -22,10 +23,10 @@ def parse_tosses(text: str) -> NDArray[np.bool_]:
         raise ValueError(f"The tosses are longer than the limit of {MAX_CHARACTERS:,} characters.")
     if re.search("[aA]", text):
         text = WORDS.sub(lambda word: word[0][0].ljust(len(word[0])), text)
-    letters = re.sub(r"[,;\s]+", "", text).upper()
+    letters = re.sub(f"[{SKIPPED}]+", "", text).upper()
     water, land = next((tuple(pair) for pair in ALPHABETS if letters[:1] in pair), ("W", "L"))
-    if unknown := re.search(rf"[^{water}{land},;\s]", text, re.I):
-        toss = len(re.sub(r"[,;\s]+", "", text[: unknown.end()]))
+    if unknown := re.search(f"[^{water}{land}{SKIPPED}]", text, re.I):
+        toss = len(re.sub(f"[{SKIPPED}]+", "", text[: unknown.end()]))
         raise ValueError(
             f"Unknown letter {unknown.group()!r} at position {unknown.end()} (toss {toss}). "
             "Write W and L, or H and T, or 1 and 0, and keep to one pair."
