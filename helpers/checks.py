@@ -30,10 +30,10 @@ class Check:
             }
         )
 
-    def failures(self) -> list[str]:
+    def failures(self, alarm: float = ALARM) -> list[str]:
         """The statistics that lie far out in a tail of their replications."""
         tail = self.table()[["P(≤)", "P(≥)"]].min(axis=1)
-        return list(tail.index[tail < ALARM])
+        return list(tail.index[tail < alarm])
 
     def verdict(self) -> str:
         if failed := self.failures():

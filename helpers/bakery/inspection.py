@@ -8,12 +8,13 @@ from numpy.typing import ArrayLike, NDArray
 from scipy import special, stats
 
 from helpers.backstage.inputs import as_weights
-from helpers.backstage.quadrature.exact import exact_posterior
+from helpers.backstage.quadrature.exact import ExactPosterior, exact_posterior
 from helpers.bakery.loaves import moments
 from helpers.bakery.priors import Priors
-from helpers.bakery.trial import GUILTY, check_fit
+from helpers.bakery.trial import GUILTY, check_fit, ratio
 
 THRESHOLD = 10  # the Bayes factor that counts as evidence, in either direction
+HOPELESS = 15  # sds: whatever the shape, under 0.5% of draws lie this far from their mean
 WIDE = 100  # the priors' scale, in sds of the weights: flat wherever the data could point
 
 
@@ -34,6 +35,15 @@ def innocent_views(weights: NDArray) -> list[NDArray]:
     # Times the geometric mean, the logs keep the weights' unit: the Jacobian is exactly 1.
     logs = np.log(weights) - np.log(weights).mean()
     return [weights, stats.gmean(weights) * (1 + logs)]
+
+
+def fits(posterior: ExactPosterior) -> bool:
+    """Whether a model passes its predictive check. Only a close call needs the whole of it."""
+    glance = check_fit(posterior, rng=0, replications=100)
+    if not glance.failures(alarm=0.05):
+        return True
+    distance = (glance.observed - glance.replicated.mean()).abs() / glance.replicated.std()
+    return bool(distance.max() < HOPELESS) and not check_fit(posterior, rng=0).failures()
 
 
 class Inspection:
@@ -57,8 +67,7 @@ class Inspection:
         innocent = [log_evidence(view, 1) for view in innocent_views(self.weights)]
         log_chosen = special.logsumexp(chosen) - np.log(whole_k.size)
         log_innocent = special.logsumexp(innocent) - np.log(2)
-        with np.errstate(over="ignore"):  # overwhelming evidence is reported as inf
-            self.bayes_factor = float(np.exp(log_chosen - log_innocent))
+        self.bayes_factor = ratio(log_chosen, log_innocent)
 
     @cached_property
     def verdict(self) -> str | None:
@@ -67,8 +76,7 @@ class Inspection:
         explanations.append((self.weights, GUILTY.k_min, GUILTY.k_max))
         if self.bayes_factor > 1:  # one fit is enough, so check the likeliest first
             explanations.reverse()
-        fits = (exact_posterior(view, wide_priors(view, *k)) for view, *k in explanations)
-        if all(check_fit(fit, rng=0).failures() for fit in fits):
+        if not any(fits(exact_posterior(view, wide_priors(view, *k))) for view, *k in explanations):
             return None
         if self.bayes_factor > THRESHOLD:
             return "chosen"

@@ -39,13 +39,20 @@ def bayes_factor(weights: ArrayLike, guilty: Priors = GUILTY, honest: Priors = H
 
     A real baker lifts whole loaves, so a range of k here means its whole numbers.
     """
-    log_ratio = log_evidence_for_whole_k(weights, guilty)
-    log_ratio -= log_evidence_for_whole_k(weights, honest)
-    with np.errstate(over="ignore"):  # overwhelming evidence is reported as inf
-        return float(np.exp(log_ratio))
+    return ratio(
+        log_evidence_for_whole_k(weights, guilty), log_evidence_for_whole_k(weights, honest)
+    )
 
 
-def check_fit(posterior: ExactPosterior, *, rng: Seed = None) -> checks.Check:
+def ratio(log_for: float, log_against: float) -> float:
+    """The ratio of two evidences, from their logs. Overwhelming evidence gives inf."""
+    with np.errstate(over="ignore"):
+        return float(np.exp(log_for - log_against))
+
+
+def check_fit(
+    posterior: ExactPosterior, *, rng: Seed = None, replications: int | None = None
+) -> checks.Check:
     """Posterior predictive checks of the weights' mean, sd, skewness and kurtosis."""
     rng, n = np.random.default_rng(rng), posterior.weights.size
 
@@ -59,5 +66,5 @@ def check_fit(posterior: ExactPosterior, *, rng: Seed = None) -> checks.Check:
         "skewness": partial(stats.skew, axis=-1),
         "kurtosis": partial(stats.kurtosis, axis=-1),
     }
-    draws = posterior.draws(checks.replications_for(n), rng).to_numpy()
+    draws = posterior.draws(replications or checks.replications_for(n), rng).to_numpy()
     return checks.predictive_check(posterior.weights, replicate, draws, statistics)

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from scipy import special, stats
 
 from helpers import bakery, datasets
+from helpers.bakery import inspection
 
 YEAR = bakery.published_year()
 
@@ -90,3 +91,10 @@ def test_the_verdict_is_withheld_only_when_nothing_fits(weights, verdict):
     assert found.verdict == verdict
     assert f"{found.bayes_factor:.3g}" in str(found)
     assert "not rule out" in str(found)
+
+
+@pytest.mark.parametrize("outlier", [950, 1110, 1170, 1200, 2500])
+def test_a_glance_at_the_fit_agrees_with_the_whole_check(outlier):
+    weights = np.r_[np.random.default_rng(2).normal(950, 50, 60), outlier]
+    posterior = bakery.exact_posterior(weights, inspection.wide_priors(weights, 1, 1))
+    assert inspection.fits(posterior) == (not bakery.check_fit(posterior, rng=0).failures())
