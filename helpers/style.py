@@ -1,13 +1,11 @@
-"""One look for every figure, table and listing."""
+"""One look for every figure and table."""
 
-import inspect
 import os
-from collections.abc import Callable
 
 import matplotlib.pyplot as plt
 import pandas as pd
 import seaborn as sns
-from IPython.display import Markdown, display
+from IPython.display import display
 
 # These stay apart under the common kinds of colour blindness.
 PRIOR, POSTERIOR, DATA, TRUTH = "#7A7F87", "#0B6FA4", "#C77C0E", "#C8401E"
@@ -32,12 +30,6 @@ def use() -> None:
             "lines.linewidth": 2,
         }
     )
-
-
-def source(*functions: Callable) -> None:
-    """Show functions as they stand in `helpers`."""
-    code = "\n\n".join(inspect.getsource(function) for function in functions)
-    display(Markdown(f"```python\n{code}```"))
 
 
 def table(frame: pd.DataFrame, decimals: int | dict[str, int] = 3) -> None:

@@ -76,11 +76,8 @@ def assign(
 
     blank = version(handout.blank)
     # Students may hold an earlier notebook, whose cells must not be taken for theirs.
-    handed_out = {
-        *key.handed_out,
-        *(digest(cell.source) for cell in [*earlier_cells, *blank.cells]),
-    }
-    key = replace(key, handed_out=sorted(handed_out))
+    ours = {digest(cell.source) for cell in [*earlier_cells, *blank.cells]}
+    key = replace(key, handed_out=sorted(ours.union(key.handed_out)))
     files = {
         student_file: notebook_bytes(blank),
         solved_file: notebook_bytes(solved),

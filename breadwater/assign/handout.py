@@ -7,7 +7,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from breadwater.exercises import cells
 from breadwater.exercises.key import Question
-from breadwater.exercises.source import Cells, Exercise, is_givens, shown
+from breadwater.exercises.source import Cells, Exercise, exercises_in, is_givens, shown
 
 SOLVER_ID = "instructor"
 Answering = Callable[[Exercise, Question], Cells]
@@ -44,7 +44,7 @@ def _question(exercise: Exercise) -> Cells:
     note = "# Run this cell to see the question, with your numbers."
     code = [cell for cell in statement if cell.cell_type == "code" and not is_givens(cell)]
     opening = new_code_cell(f"{note}\n{cells.open_call(exercise.slug)}")
-    return [new_markdown_cell(exercise.heading), opening, *code]
+    return [statement[0], opening, *code]
 
 
 def _bare(cell: NotebookNode) -> NotebookNode:
@@ -62,7 +62,7 @@ def handout(
     instructions: str = INSTRUCTIONS,
 ) -> NotebookNode:
     """Shared code and exercises in order, each with the cells that `answering` gives it."""
-    exercises = [item for item in contents if isinstance(item, Exercise)]
+    exercises = exercises_in(contents)
     by_slug = {question.slug: question for question in questions}
     givens_only = {
         q.slug: {

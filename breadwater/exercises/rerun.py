@@ -71,7 +71,6 @@ class Rerun:
             )
         for number, givens in enumerate(stored, 1):
             self._variants.append(self._solved(givens, f"stored variant {number}"))
-            self._masked.update(masked_mistakes(self._variants[-1]))
 
     def confirm(self, code: str, count: int) -> None:
         """Run the Second method on the next `count` variants, and note what it gives."""

@@ -32,6 +32,7 @@ _HEADER = (
 )
 _SECTION = re.compile(r"### +(?P<name>.*?)(?: +\((?P<points>\d+) points?\))? *(?:\n|$)")
 GIVENS = re.compile(r"^@exercise\b", re.MULTILINE)
+_RUNS_ONCE = re.compile(r"\A# runs once.*\n*", re.IGNORECASE)
 _BLOCKS = MarkdownIt().disable("inline")
 _STARTS_BLOCK = re.compile(r"##? ")
 _MISPLACED_SECTION = re.compile(
@@ -90,11 +91,6 @@ class Exercise:
         return _code([*self.statement, *chain(*self.sections.values())])
 
     @property
-    def heading(self) -> str:
-        """The title and the line of facts."""
-        return self.statement[0].source
-
-    @property
     def question(self) -> str:
         """All the statement's text below the heading."""
         return _text(self.statement[1:])
@@ -142,13 +138,13 @@ def shown(cells: Cells) -> Cells:
 
 def repeatable(cells: Cells) -> Cells:
     """The code cells that run again for each variant."""
-    return [cell for cell in _code(cells) if not cell.source.lower().startswith("# runs once")]
+    return [cell for cell in _code(cells) if not cell.metadata.get("runs_once")]
 
 
 def read(notebook: NotebookNode) -> list[NotebookNode | Exercise]:
     """The notebook in order: its exercises, and the cells that belong to none."""
     blocks: list[Cells] = [[]]
-    for cell in _split_at_headings(copy.deepcopy(notebook.cells)):
+    for cell in _tidied(copy.deepcopy(notebook.cells)):
         if starts_section(cell):
             blocks.append([])
         blocks[-1].append(cell)
@@ -167,11 +163,16 @@ def read(notebook: NotebookNode) -> list[NotebookNode | Exercise]:
     return items
 
 
-def _split_at_headings(cells: Cells) -> Iterator[NotebookNode]:
+def _tidied(cells: Cells) -> Iterator[NotebookNode]:
     """The cells, cut so that each heading starts one. Comments and raw cells are left out."""
     for cell in cells:
-        if cell.cell_type == "code" and cell.source.strip():
-            yield cell
+        if cell.cell_type == "code":
+            # That comment speaks to us, so no reader is shown it.
+            cell.source, found = _RUNS_ONCE.subn("", cell.source)
+            if found:
+                cell.metadata.runs_once = True
+            if cell.source.strip():
+                yield cell
         if cell.cell_type != "markdown":
             continue
         cell.source = _CODE_OR_COMMENT.sub(lambda found: found["code"] or "", cell.source)
@@ -261,6 +262,10 @@ def _fault(exercise: Exercise) -> str | None:
     return None
 
 
+def exercises_in(items: list[NotebookNode | Exercise]) -> list[Exercise]:
+    return [item for item in items if isinstance(item, Exercise)]
+
+
 def shared_code(items: list[NotebookNode | Exercise]) -> Cells:
     """The code above the first exercise, which every exercise may use and every student gets."""
     above = [*takewhile(lambda item: not isinstance(item, Exercise), items)]
@@ -276,7 +281,7 @@ def read_all(paths: Sequence[Path]) -> list[tuple[str, list[NotebookNode | Exerc
 def select(paths: Sequence[Path], slugs: Sequence[str]) -> list[tuple[str, Cells, list[Exercise]]]:
     """The name, shared code and chosen exercises of each notebook that has any. No slugs is all."""
     contents = read_all(paths)
-    known = [item.slug for _, items in contents for item in items if isinstance(item, Exercise)]
+    known = [exercise.slug for _, items in contents for exercise in exercises_in(items)]
     if not known:
         raise UserError(f"There is no exercise here. Each starts with {_HEADER}")
     if twice := [slug for slug in known if known.count(slug) > 1]:
@@ -285,7 +290,6 @@ def select(paths: Sequence[Path], slugs: Sequence[str]) -> list[tuple[str, Cells
         raise UserError(f"There is no exercise {unknown[0]}. Choose from: {', '.join(known)}.")
     selected = []
     for name, items in contents:
-        exercises = [e for e in items if isinstance(e, Exercise) and e.slug in (slugs or known)]
-        if exercises:
+        if exercises := [e for e in exercises_in(items) if e.slug in (slugs or known)]:
             selected.append((name, shared_code(items), exercises))
     return selected

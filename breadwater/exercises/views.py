@@ -19,8 +19,7 @@ __all__ = ["example", "is_exercise_notebook", "page", "practice"]
 def page(executed: NotebookNode, solutions: bool, book: Book | None = None) -> NotebookNode:
     """What the site renders, with outputs and answer boxes. It cannot be run."""
     items = source.read(executed)
-    exercises = [item for item in items if isinstance(item, Exercise)]
-    pools = site_pools(source.shared_code(items), exercises, book)
+    pools = site_pools(source.shared_code(items), source.exercises_in(items), book)
     shown: Cells = []
     for item in items:
         if isinstance(item, Exercise):
@@ -67,7 +66,7 @@ def _filled_in(statement: Cells, values: dict[str, str], givens: NotebookNode) -
 def practice(executed: NotebookNode, solutions: bool) -> NotebookNode:
     """A notebook that checks answers to the worked example's numbers."""
     items = source.read(executed)
-    exercises = [item for item in items if isinstance(item, Exercise)]
+    exercises = source.exercises_in(items)
     checked = {exercise.slug: example(exercise) for exercise in exercises if exercise.checked}
     shown: Cells = []
     for item in items:
@@ -76,15 +75,13 @@ def practice(executed: NotebookNode, solutions: bool) -> NotebookNode:
             continue
         if item is exercises[0]:
             shown.append(cells.workbook("", checked, exercises))
-        statement = source.shown(item.statement)
+        heading, *statement = source.shown(item.statement)
         if entry := checked.get(item.slug):
             values = in_prose(entry["variants"][0]["givens"], entry["parts"])
-            heading, *below = statement
             opening = new_code_cell(cells.open_call(item.slug))
             stub = cells.answer_stub(item.slug, entry["parts"])
-            statement = [heading, *_filled_in(below, values, opening), stub]
-        shown += statement
-        shown += [*cells.written(item), *cells.hints(item)]
+            statement = [*_filled_in(statement, values, opening), stub]
+        shown += [heading, *statement, *cells.written(item), *cells.hints(item)]
         if solutions:
             shown.append(cells.fold("Solution", "\n\n".join(map(_as_text, _solution(item)))))
     return cells.notebook(cells.without_author_imports(shown) + cells.closing(), executed.metadata)

@@ -40,12 +40,14 @@ def test_the_facts_are_read(tiny):
         ("order", "challenge", 5, 2, 2),
     ]
     assert [cell.source[:14] for cell in exercises[1].working] == ["average_weight"]
+    assert '```python\nprint("slow exploration")' in exercises[1].worked_solution
 
 
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
         ("· warm-up ·", "· easy ·", "looks like an exercise"),
+        ("· warm-up ·", "· Warm-up ·", "in lower case"),
         ("## Will the seeds", "Will the seeds", "looks like an exercise"),
         ("### Solution\n\nEach", "### Solutoin\n\nEach", "unexpected heading '### Solutoin'"),
         ("### Solution\n\nEach", "Each", "needs a '### Solution'"),
@@ -91,6 +93,7 @@ def test_solutions_appear_only_when_asked_for(executed, view, solutions):
     text = json.dumps(notebook)
     assert [phrase in text for phrase in SOLUTION_TEXT] == [solutions] * len(SOLUTION_TEXT)
     assert "secret_oven" not in text and ".mark(" not in text
+    assert ("slow exploration" in text) == solutions and "Runs once" not in text
     assert (
         text.count("<details")
         == text.count("</details>")
@@ -164,8 +167,3 @@ def test_a_mistake_that_passes_on_the_worked_example_is_a_fault():
     pool = Pool(example, [sound], second=[], masked={}, failures={}, seconds=0)
     faults = "\n".join(audit.faults(source.read(solution_notebook())[1], pool))
     assert "on the worked example this mistake passes" in faults
-
-
-def test_a_capital_in_the_line_of_facts_is_explained():
-    with pytest.raises(UserError, match="in lower case"):
-        source.read(solution_notebook(TINY.replace("· warm-up ·", "· Warm-up ·")))

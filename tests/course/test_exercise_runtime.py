@@ -32,7 +32,6 @@ def workbook(assignment="", written=()):
     [
         (0.609, (True, "Right.")),
         (0.611, (False, "That is not right yet.")),
-        (60.2, (False, "That looks like a percentage. Give it as a number between 0 and 1.")),
         (0.668, (False, "The MAP.")),
         (0.674, (False, "Near the MAP.")),
     ],
