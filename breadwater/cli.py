@@ -141,7 +141,7 @@ def check(notebooks: tuple[Path, ...], only: list[str]) -> None:
 
 
 @main.command()
-@click.argument("out", type=click.Path(file_okay=False, path_type=Path))
+@out_argument
 @_chooses_exercises
 @click.option("--name", help="The assignment's title and file name. Default: OUT's name.")
 @click.option(
@@ -226,7 +226,7 @@ def grade(**options: Any) -> None:
     \b
     Examples:
       breadwater grade week2 submissions.zip --roster export.csv --out week2/grades.csv
-      breadwater grade week2 submissions.zip late/ --late-penalty 10% --solutions
+      breadwater grade week2 submissions.zip emailed/ --solutions
     """
     from breadwater.grade import grading
 

@@ -9,9 +9,10 @@ from breadwater.exercises.key import Key
 from breadwater.exercises.scoring import auto_points, check_answers
 from breadwater.grade.by_hand import apply_marks
 from breadwater.grade.identities import Pile, sort_into_piles
-from breadwater.grade.marks import BONUS, EXCUSED, LATE, OVERALL, PENALTY, Mark
+from breadwater.grade.marks import BONUS, EXCUSED, FOR_THE_WHOLE, LATE, OVERALL, PENALTY, Mark
+from breadwater.grade.platforms import CANVAS, MOODLE
 from breadwater.grade.roster import Roster
-from breadwater.grade.rows import Row
+from breadwater.grade.rows import Row, some_of
 from breadwater.grade.submission import Status, Submission
 from breadwater.grade.tables import id_spellings
 
@@ -45,8 +46,8 @@ def make_gradebook(
     for row in rows:
         apply_marks(row, given_for, notices)
         _finish(row, key, roster, lateness)
-    if lateness.penalty and not any(row.late for row in rows):
-        notices.append("Nothing is known to be late, so no late penalty was taken.")
+    if lateness.penalty:
+        notices += _untaken_penalties(rows, roster, lateness.due)
     if roster.people:
         _note_strangers(rows, roster)
     return rows, left_out
@@ -58,7 +59,8 @@ def _row(key: Key, pile: Pile, roster: Roster) -> Row:
     if person := roster.people.get(pile.student):
         row.name = person.name
     if len(pile.counting) > 1:
-        row.status, row.notes = Status.DUPLICATE_ID, list(map(_outline, pile.counting))
+        row.status = Status.DUPLICATE_ID
+        row.notes = [f"{file.file}: {file.status or file.when_run}." for file in pile.counting]
     elif pile.counting:
         [row.counted] = [file] = pile.counting
         row.status, row.notes = file.status or Status.GRADED, list(file.notes)
@@ -67,14 +69,7 @@ def _row(key: Key, pile: Pile, roster: Roster) -> Row:
     return row
 
 
-def _outline(file: Submission) -> str:
-    if file.status:
-        return f"{file.file}: {file.status}."
-    return f"{file.file}: last run {file.records[-1].time:%Y-%m-%d %H:%M} UTC."
-
-
 def _score(row: Row, file: Submission, key: Key) -> None:
-    row.work = file.work
     for question in key.questions:
         if question.auto_points:
             stuck = question.slug in file.unrecorded
@@ -89,7 +84,8 @@ def _score(row: Row, file: Submission, key: Key) -> None:
                 row.points[question.written_column] = 0
     if file.unrecorded:
         row.status = Status.PARTLY_RUN
-        row.notes.append(f"Typed but not recorded: {', '.join(file.unrecorded)}.")
+        names = ", ".join(file.unrecorded)
+        row.notes.append(f"Typed but not recorded: {names}. Give the points on the marking page.")
 
 
 def _hand_out(
@@ -130,16 +126,15 @@ def _hand_out(
 def _finish(row: Row, key: Key, roster: Roster, lateness: Lateness) -> None:
     given = {
         column: row.points.pop(column)
-        for column in (OVERALL, PENALTY, BONUS, EXCUSED, LATE)
+        for column in FOR_THE_WHOLE
         if column in row.points and column not in key.columns
     }
-    row.late = _lateness(row, roster, lateness.due)
+    row.late = _lateness(row, roster, lateness.due) or ""
     if LATE in given:
         row.late = (row.late or "late") if given[LATE] else ""
     row.penalty = given.get(PENALTY, lateness.penalty if row.late else 0)
     row.bonus, row.excused = given.get(BONUS, 0), bool(given.get(EXCUSED))
     row.overall = given.get(OVERALL)
-    row.comment = row.marks[OVERALL].comment if OVERALL in row.marks else ""
 
     if row.excused:
         row.status = Status.EXCUSED
@@ -154,13 +149,29 @@ def _finish(row: Row, key: Key, roster: Roster, lateness: Lateness) -> None:
         row.status = Status.TO_MARK if row.to_mark else Status.GRADED
 
 
-def _lateness(row: Row, roster: Roster, due: datetime | None) -> str:
+def _lateness(row: Row, roster: Roster, due: datetime | None) -> str | None:
+    """How late the file was: empty if it was not, and None if nothing says."""
     if row.counted is None:
         return ""
-    sender, person = row.counted.sender, roster.people.get(row.student)
-    if due and sender.time and sender.time.replace(second=0) > due:
-        return f"late: {sender.time:%Y-%m-%d %H:%M}"
-    return "late" if sender.late else person.late if person else ""
+    sender = row.counted.sender
+    if due and sender.time:
+        return f"late: {sender.time:%Y-%m-%d %H:%M}" if sender.time.replace(second=0) > due else ""
+    if sender.platform == CANVAS.name:
+        return "late" if sender.late else ""
+    if sender.platform == MOODLE.name and row.student in roster.people:
+        return roster.people[row.student].late
+    return None
+
+
+def _untaken_penalties(rows: list[Row], roster: Roster, due: datetime | None) -> list[str]:
+    open_rows = [row for row in rows if not row.marks.keys() & {LATE, PENALTY, EXCUSED}]
+    if unknown := [row for row in open_rows if _lateness(row, roster, due) is None]:
+        return [
+            f"No late penalty was taken from {some_of(unknown)}: nothing says whether they were "
+            "late. Moodle says so in a new worksheet, best in English; Brightspace and Blackboard "
+            "need --due. Or tick 'Handed in late' on the marking page's Students tab."
+        ]
+    return [] if any(row.late for row in rows) else ["Nothing was late, so no penalty was taken."]
 
 
 def _note_strangers(rows: list[Row], roster: Roster) -> None:

@@ -16,13 +16,13 @@ from breadwater.grade.inbox import read_inbox
 from breadwater.grade.last_run import changes_from_key, memory_of, read_last_run
 from breadwater.grade.marks import PENALTY, marks_files, read_marks, read_points, unread_marks
 from breadwater.grade.platforms import find_sender
-from breadwater.grade.reports import Reports, difficulties, grades_csv, needing_attention, tally
+from breadwater.grade.reports import Reports
+from breadwater.grade.reports.sheets import grades_csv
+from breadwater.grade.reports.summary import difficulties, needing_attention, tally
 from breadwater.grade.roster import Roster, read_roster
-from breadwater.grade.rows import Change, Row
+from breadwater.grade.rows import LISTED_ON_SCREEN, Change, Row, some_of
 from breadwater.grade.submission import Submission, outline_of
 from breadwater.grade.upload import upload_files
-
-LISTED_ON_SCREEN = 10
 
 
 @dataclass(frozen=True)
@@ -136,9 +136,8 @@ def _outcome(key: Key, rows: list[Row]) -> Iterator[str]:
         yield f"  {row.status}: {row.file or row.student}"
     if len(attention) > LISTED_ON_SCREEN:
         yield f"  and {len(attention) - LISTED_ON_SCREEN} more in the summary"
-    if late := [row.student or row.file for row in rows if row.late]:
-        more = f" and {len(late) - LISTED_ON_SCREEN} more" * (len(late) > LISTED_ON_SCREEN)
-        yield f"Late: {', '.join(late[:LISTED_ON_SCREEN])}{more}"
+    if late := [row for row in rows if row.late]:
+        yield f"Late: {some_of(late)}"
     if hardest := [item for item in difficulties(key, rows)[:3] if item.share < 1]:
         yield "Hardest: " + ", ".join(f"{item.column} ({item.share:.0%})" for item in hardest)
 

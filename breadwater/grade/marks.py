@@ -15,6 +15,7 @@ COLUMNS = ("student", "exercise", "points", "comment", "file", "version")
 _ALL_COLUMNS = (*COLUMNS, "id", "replaces", "assignment")
 IGNORE = "ignore"
 OVERALL, PENALTY, BONUS, EXCUSED, LATE = "overall", "penalty", "bonus", "excused", "late"
+FOR_THE_WHOLE = (OVERALL, PENALTY, BONUS, EXCUSED, LATE)
 _VERSION = re.compile(r"(v[0-9a-f]{8})?")
 
 
@@ -134,7 +135,7 @@ def _mark(source: str, line: int, row: dict[str, str], key: Key) -> Mark:
 
 def _column(text: str, key: Key) -> str:
     column = " ".join(text.lower().split())
-    known = [*key.columns, OVERALL, PENALTY, BONUS, EXCUSED, LATE]
+    known = [*key.columns, *FOR_THE_WHOLE]
     if column not in known:
         choices = [name for name in known if name.split()[0] == column] or known
         raise ValueError(f"the exercise is {column!r}, but must be one of: {', '.join(choices)}")

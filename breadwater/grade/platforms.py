@@ -6,7 +6,7 @@ from contextlib import suppress
 from datetime import datetime
 from typing import NamedTuple
 
-from breadwater.grade.tables import Table, heading
+from breadwater.grade.tables import Line, Table, heading
 
 
 class Platform(NamedTuple):
@@ -16,6 +16,7 @@ class Platform(NamedTuple):
     grade: str  # a pattern for the heading of an assignment's column
     identity: tuple[str, ...]  # the headings that an import keeps; none if it keeps every column
     excused: str = ""  # the grade that excuses a student
+    excusing: str = ""  # or else, where to do that by hand
     feedback: str = ""  # the path under which it returns a file, from the parts of `file`
 
 
@@ -36,6 +37,7 @@ MOODLE = Platform(
     account="identifier",
     grade=r"(?P<keep>(?P<title>Grade))",
     identity=(),
+    excusing="in Grades, choose Single view, and tick Exclude",
     feedback="{whole}/feedback.html",
 )
 MOODLE_GRADEBOOK = MOODLE._replace(
@@ -49,6 +51,7 @@ BRIGHTSPACE = Platform(
     account="",
     grade=r"(?P<keep>(?P<title>.+) Points Grade)(?: <.*?MaxPoints:(?P<possible>[\d.,]+).*>)?",
     identity=("orgdefinedid", "username", *_NAMES, "email"),
+    excusing="in Grades, choose Enter Grades on the item, and then Exempt",
 )
 BLACKBOARD = Platform(
     "Blackboard",
@@ -56,6 +59,7 @@ BLACKBOARD = Platform(
     account="username",
     grade=r"(?P<keep>(?P<title>.+) \[Total Pts: (?P<possible>[\d.,]+)(?: Score)?\](?: ?\|\d+)?)",
     identity=(*_NAMES, "username", "studentid"),
+    excusing="in the Grade Center, choose Exempt Grade in the cell's menu",
 )
 _TIMES = ("%Y-%m-%d-%H-%M-%S", "%b %d %Y %I:%M %p", "%d %B %Y %I:%M %p", "%d %B %Y %H:%M")
 
@@ -120,6 +124,20 @@ def find_platform(table: Table, senders: Sequence[Sender]) -> Platform | None:
     if {"identifier", "grade"} <= headings or numbers & from_moodle:
         return MOODLE
     return None
+
+
+def moodle_lateness(headings: list[str], line: Line) -> str | None:
+    """How late a worksheet says that a file was: empty if on time, and None if it does not say.
+
+    In any language, a status is remarks joined by dashes. One with a length of time says that the
+    work was late, or was overdue when the worksheet was downloaded. One with a date extends it.
+    """
+    cells = dict(zip(headings, line.cells, strict=False))
+    status = next(filter(None, map(cells.get, ("status", "statut", "estado", "stato"))), "")
+    for remark in status.split(" - "):
+        if re.search(r"\d", remark) and not re.search(r"\d{4}|\d:\d", remark):
+            return remark
+    return None if not status or status.startswith("No submission") else ""
 
 
 def participant(identifier: str) -> str:

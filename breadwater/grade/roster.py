@@ -1,7 +1,6 @@
 """Read a class list, or a platform's gradebook, as people who may each have several IDs."""
 
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -9,7 +8,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from breadwater.errors import UserError
-from breadwater.grade.platforms import MOODLE, Platform, Sender, find_platform, participant
+from breadwater.grade.platforms import (
+    MOODLE,
+    Platform,
+    Sender,
+    find_platform,
+    moodle_lateness,
+    participant,
+)
 from breadwater.grade.tables import (
     ROUNDED,
     Line,
@@ -18,6 +24,7 @@ from breadwater.grade.tables import (
     id_spellings,
     read_table,
     student_id,
+    words,
 )
 from helpers.backstage.variants import clean_id
 
@@ -35,7 +42,7 @@ _FILLERS = {"", "pointspossible", "points", "date"}
 class Person(NamedTuple):
     name: str
     line: Line
-    late: str
+    late: str | None  # None if the roster does not say
 
 
 @dataclass
@@ -54,7 +61,7 @@ class Roster:
         if not (self.platform and self.accounts and sender.account):
             return None
         if not self.platform.account:
-            return self.accounts.get(_words(sender.name), [])
+            return self.accounts.get(_in_any_order(sender.name), [])
         # Blackboard joins the assignment's title and the user name, and either may hold a "_".
         pieces = clean_id(sender.account).split("_")
         endings = ("_".join(pieces[start:]) for start in range(len(pieces)))
@@ -79,16 +86,15 @@ def read_roster(
         ids = [ids[row] for ids in columns.values() if ids[row]]
         if not ids and heading(line.cells[0]) not in _FILLERS:
             notices.append(f"{path}, line {line.number}, has no ID, and was passed over.")
-        if not ids or _words(name) == "student test":
+        if not ids or _in_any_order(name) == "student test":
             continue
         if ROUNDED.fullmatch(student := ids[0]):
             raise UserError(
                 f"{path}, line {line.number}: a spreadsheet has rounded the ID to {student}. "
                 "Export the roster again, and do not resave it."
             )
-        status = line.cell(headings.index("status")) if "status" in headings else ""
-        late = re.search(r"\d[\w ]* late\b", status)
-        roster.people[student] = Person(name, line, late[0] if late else "")
+        late = moodle_lateness(headings, line) if roster.platform is MOODLE else None
+        roster.people[student] = Person(name, line, late)
         for other in ids:
             holders[other].add(student)
     if not roster.people:
@@ -120,14 +126,13 @@ def _table(path: Path, column: str | None, typed: set[str]) -> Table:
     return Table(["ID"] if width == 1 else [""] * len(first), table.lines[start:])
 
 
-def _words(name: str) -> str:
-    """A name, whichever part of it comes first."""
-    return " ".join(sorted(re.findall(r"\w+", unicodedata.normalize("NFC", name).casefold())))
+def _in_any_order(name: str) -> str:
+    return " ".join(sorted(words(name)))
 
 
 def _account(person: Person, platform: Platform | None, headings: list[str]) -> str:
     if platform is None or not platform.account:
-        return _words(person.name)
+        return _in_any_order(person.name)
     cell = person.line.cell(headings.index(platform.account) if platform.account in headings else 0)
     return participant(cell) if platform is MOODLE else student_id(cell)
 

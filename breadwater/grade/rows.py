@@ -4,11 +4,11 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from breadwater.exercises.scoring import Part
-from breadwater.grade.marks import BONUS, EXCUSED, LATE, PENALTY, Mark
+from breadwater.grade.marks import FOR_THE_WHOLE, OVERALL, Mark
 from breadwater.grade.submission import Status, Submission, version_of
-from helpers.backstage.handed_in import Cell, Written
+from helpers.backstage.handed_in import Written
 
-__all__ = ["Change", "Mark", "Row", "Status", "Written"]
+LISTED_ON_SCREEN = 10
 
 
 @dataclass
@@ -25,7 +25,6 @@ class Row:
     points: dict[str, float] = field(default_factory=dict)  # absent when not known
     parts: dict[str, list[Part]] = field(default_factory=dict)
     written: dict[str, Written] = field(default_factory=dict)
-    work: dict[str, list[Cell]] = field(default_factory=dict)  # the student's cells, by exercise
     lines: list[Mark] = field(default_factory=list)  # with those replaced or lapsed
     marks: dict[str, Mark] = field(default_factory=dict)  # the lines in force
     disputed: dict[str, list[Mark]] = field(default_factory=dict)
@@ -34,13 +33,12 @@ class Row:
     bonus: float = 0
     excused: bool = False
     overall: float | None = None  # set by hand, in place of the sum of the points
-    comment: str = ""
 
     def version(self, column: str) -> str:
         """What a line of the marks file carries, to say which work it was given for."""
         if self.counted and column in self.counted.versions:
             return self.counted.versions[column]
-        if column in (PENALTY, BONUS, EXCUSED, LATE):
+        if column in FOR_THE_WHOLE and column != OVERALL:
             return ""  # These are given to the student, whatever the work.
         if self.counted:
             return self.counted.version
@@ -50,6 +48,10 @@ class Row:
         """Whether a line carries the version of this row's work."""
         earlier = self.counted.format_1_versions.get(mark.column) if self.counted else None
         return bool(mark.version) and mark.version in (self.version(mark.column), earlier)
+
+    @property
+    def comment(self) -> str:
+        return self.marks[OVERALL].comment if OVERALL in self.marks else ""
 
     @property
     def total(self) -> float | None:
@@ -67,6 +69,13 @@ class Row:
         if self.excused or self.overall is not None:
             return []
         return [column for column in self.written if column not in self.points]
+
+
+def some_of(rows: list[Row]) -> str:
+    """The first few of these students, for a message."""
+    listed = ", ".join(row.student or row.file for row in rows[:LISTED_ON_SCREEN])
+    others = len(rows) - LISTED_ON_SCREEN
+    return f"{listed} and {others} more" if others > 0 else listed
 
 
 class Change(NamedTuple):

@@ -71,6 +71,10 @@ class Submission:
         return self.records[-1].time.isoformat() if self.records else ""
 
     @property
+    def when_run(self) -> str:
+        return f"last run {self.records[-1].time:%Y-%m-%d %H:%M} UTC" if self.records else ""
+
+    @property
     def is_other_file(self) -> bool:
         """Whether it is surely not an attempt at this assignment's notebook."""
         return self.status in (Status.NOT_A_NOTEBOOK, Status.WRONG_ASSIGNMENT)

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
@@ -17,6 +18,7 @@ HEADER_WITHIN_ROWS = 20
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 # How a spreadsheet saves a number of twelve digits or more.
 ROUNDED = re.compile(r"\d([.,]\d+)?e\+\d+")
+WORD = re.compile(r"[^\W_]+")
 _NUMBER = re.compile(r"(\d+([.,]\d*)?|[.,]\d+)([eE][+-]?\d+)?")
 
 
@@ -35,6 +37,12 @@ class Table(NamedTuple):
 
 def heading(text: str) -> str:
     return "".join(filter(str.isalnum, text)).lower()
+
+
+def words(text: str) -> list[str]:
+    """The words of a name or a sentence, whatever their case and accents."""
+    letters = unicodedata.normalize("NFKD", text).casefold()
+    return WORD.findall(re.sub(r"[\u0300-\u036f]", "", letters))
 
 
 def number(text: str) -> float | None:

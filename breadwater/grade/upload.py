@@ -11,7 +11,7 @@ from breadwater.exercises.key import Key
 from breadwater.grade.platforms import BRIGHTSPACE, CANVAS, MOODLE, Platform
 from breadwater.grade.reports import Reports
 from breadwater.grade.roster import Roster
-from breadwater.grade.rows import Row
+from breadwater.grade.rows import Row, some_of
 from breadwater.grade.tables import heading, number, plain_csv, shielded
 
 GRADES, FEEDBACK = "upload/grades.csv", "upload/feedback.zip"
@@ -53,7 +53,7 @@ def _column(
         for position, cell in enumerate(header)
         if (match := re.fullmatch(pattern, cell, re.IGNORECASE))
     ]
-    name = asked or ("Grade" if platform is MOODLE else key.assignment.rpartition("-")[0])
+    name = asked or ("Grade" if platform is MOODLE else key.name)
     found = [c for c in columns if name == header[c.position]]
     found = found or [c for c in columns if heading(name) in map(heading, (c.title, c.heading))]
     if len(found) == 1 and (found[0].possible or platform is not MOODLE):
@@ -105,7 +105,7 @@ def _grades(
                 points = possible
             grade = f"{points:g}"
         if not grade:
-            said.append(f"Excuse {row.student} in {platform.name}: its import cannot.")
+            said.append(f"Excuse {row.student} in {platform.name} yourself: {platform.excusing}.")
             continue
         line = roster.people[row.student].line
         cells = {i: _copied(line.cell(i), headings[i]) for i in kept} | {column.position: grade}
@@ -144,16 +144,15 @@ def _feedback(
         if platform is CANVAS:  # It returns a file under the name of the one handed in.
             paths = [path for path in paths if ".ipynb" in path[-11:].lower()]
         if not paths:
-            by_hand.append(row.student)
+            by_hand.append(row)
         elif platform is CANVAS:
             returned[paths[0]] = reports.feedback_notebook(row)
         else:
             returned[paths[0]] = reports.feedback_html(row)
     if by_hand:
-        more = f" and {len(by_hand) - 10} more" if len(by_hand) > 10 else ""
         said.append(
             f"{platform.name} has no notebook through which to return feedback to "
-            f"{', '.join(by_hand[:10])}{more}. Send them their pages from feedback/."
+            f"{some_of(by_hand)}. Send them their pages from feedback/."
         )
     return returned
 

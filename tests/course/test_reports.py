@@ -10,9 +10,12 @@ from markdown_it import MarkdownIt
 
 from breadwater.exercises.key import Key, Question
 from breadwater.exercises.scoring import auto_points, check_answers
+from breadwater.grade.marks import Mark
 from breadwater.grade.reports import Reports
+from breadwater.grade.reports.anonymity import unsigned
 from breadwater.grade.reports.patterns import patterns
-from breadwater.grade.rows import Change, Mark, Row, Status
+from breadwater.grade.rows import Change, Row
+from breadwater.grade.submission import Status
 from helpers.backstage.records import Record
 
 NO_PRIOR = "That leaves out the prior."
@@ -112,6 +115,37 @@ def test_the_slide_counts_a_mistake_once_a_student_and_names_nobody():
         f"40% Will they come up · mean {NO_PRIOR}".split(),
         ["30%", "Will", "they", "come", "up", "·", "written", "answer", "Too", "short."],
     ]
+
+
+@pytest.mark.parametrize("written", ["Zwölf", "zwölf", "ZWÖLF", "Zwolf's", "st.twelve"])
+def test_the_slide_knows_a_name_however_it_is_written(written):
+    rows = [student(n, comment=f"As {written} put it. [-0.5] Vague. [-0.1]") for n in range(2)]
+    rows.append(Row("st.twelve@example.org", "", Status.NOT_SUBMITTED, [], name="ZWÖLF, Élève"))
+    slide = words(Reports(KEY, rows, []).files()["slide.html"])
+    assert "Vague." in slide and "put it" not in slide
+
+
+SIGNER = Row("100000", "", Status.TO_MARK, [], name="Mean, Élève")
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        ("It is pulled.\n\n*Élève Mean*", "It is pulled.\n\n*[name] [name]*"),
+        ("It is pulled. eleve mean (100000)", "It is pulled. [name] [name] ([name])"),
+        ("Student ID: 100000\nIt is pulled.", "Student ID: [name]\nIt is pulled."),
+        ("# Week 1 by Élève Mean", "# Week 1 by [name] [name]"),
+    ],
+)
+def test_a_signature_is_hidden(text, shown):
+    assert unsigned(text, SIGNER) == shown
+
+
+@pytest.mark.parametrize(
+    "text", ["Mean.", "The mean of 100000 draws.", "$N = 100000$", "Mean: 0.1000001", "Student 12"]
+)
+def test_words_and_numbers_that_resemble_a_signature_stay(text):
+    assert unsigned(text, SIGNER) == text
 
 
 def test_the_slide_names_each_part_in_which_a_slip_was_made():

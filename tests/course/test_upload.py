@@ -145,7 +145,41 @@ def test_moodle_gets_its_worksheet_and_feedback(course, joint):
     assert {name for name, _ in moodle.feedback.values()} == {"feedback.html"}
     assert all(student.id.encode() in page for student, (_, page) in moodle.feedback.items())
     assert len(moodle.feedback) == 3
-    assert f"Excuse {FOUR.id} in Moodle" in course.output
+    assert f"Excuse {FOUR.id} in Moodle yourself: in Grades, choose Single view" in course.output
+
+
+@pytest.mark.parametrize(
+    ("heading", "status", "total", "known"),
+    [
+        ("Status", "Zur Bewertung abgegeben - 2 Stunden 5 Minuten zu spät - Bewertet", "3", True),
+        ("Statut", "Remis pour évaluation - En retard de 1 jour", "3", True),
+        ("Status", "No submission - Assignment is overdue by: 2 days", "3", True),
+        ("Status", "Submitted - Extension granted until: 8 January 2027, 9:00 AM", "4", True),
+        ("Status", "Zur Bewertung abgegeben", "4", True),
+        ("Status", "No submission", "4", False),  # The worksheet is older than the file.
+        ("Tila", "Lähetetty - 2 tuntia myöhässä", "4", False),
+    ],
+)
+def test_moodles_lateness_is_read_or_said_to_be_unknown(course, heading, status, total, known):
+    moodle = Moodle([ONE], 7)
+    moodle.hand_in(ONE, {"w.ipynb": numbers_only(course, ONE.id)})
+    export = moodle.export(course.folder / "export.csv")
+    text = export.read_text("utf-8").replace("Status", heading)
+    export.write_text(text.replace("Submitted for grading", f'"{status}"'), "utf-8")
+    inbox = moodle.download(course.folder / "s.zip")
+    grades = course.grade("--roster", export, "--late-penalty", "1", inbox=inbox)
+    assert grades[ONE.id]["total"] == total
+    assert (f"No late penalty was taken from {ONE.id}:" not in course.output) == known
+
+
+def test_a_file_from_outside_the_platform_is_not_silently_on_time(course, canvas):
+    canvas.hand_in(ONE, {"w.ipynb": numbers_only(course, ONE.id)}, late=True)
+    emailed = course.hand_in("w.ipynb", numbers_only(course, TWO.id))
+    grade(course, canvas, emailed, "--late-penalty", "1")
+    assert f"No late penalty was taken from {TWO.id}:" in course.output
+    course.mark(f"{TWO.id},late")
+    assert grade(course, canvas, emailed, "--late-penalty", "1")[TWO.id]["total"] == "3"
+    assert "No late penalty" not in course.output
 
 
 def test_a_translated_worksheet_needs_only_its_column_named(course):

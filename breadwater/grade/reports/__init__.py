@@ -1,18 +1,15 @@
-"""Turn rows into files: the gradebook, the instructor's pages and each student's feedback."""
+"""Turn rows into the report folder: the instructor's pages and each student's feedback."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from breadwater.exercises.key import Key
 from breadwater.grade.reports import feedback
-from breadwater.grade.reports.feedback import feedback_name
 from breadwater.grade.reports.marking import marking_page
 from breadwater.grade.reports.rendering import Renderer
-from breadwater.grade.reports.sheets import grades_csv, to_mark_csv
-from breadwater.grade.reports.summary import difficulties, needing_attention, summary_pages, tally
+from breadwater.grade.reports.sheets import to_mark_csv
+from breadwater.grade.reports.summary import summary_pages
 from breadwater.grade.rows import Change, Row
-
-__all__ = ["Reports", "difficulties", "feedback_name", "grades_csv", "needing_attention", "tally"]
 
 
 @dataclass
@@ -34,7 +31,7 @@ class Reports:
         files["to_mark.csv"] = to_mark_csv(self.key, self.rows)
         for row in self.rows:
             if row.student and (row.file or row.comment):
-                files[f"feedback/{feedback_name(row.student)}"] = self.feedback_html(row)
+                files[f"feedback/{feedback.file_name(row.student)}"] = self.feedback_html(row)
         return files
 
     def feedback_html(self, row: Row) -> bytes:

@@ -22,7 +22,7 @@ class Block(NamedTuple):
     kind: Literal["html", "prose", "quoted"] = "prose"  # the last two are Markdown
 
 
-def feedback_name(student: str) -> str:
+def file_name(student: str) -> str:
     """A file name that is safe on every system, and that no other ID shares."""
     plain = re.sub(r"[^a-z0-9@_-]", "_", student)[:40]
     return f"id-{plain}.html" if plain == student else f"id-{plain}.{digest(student)}.html"

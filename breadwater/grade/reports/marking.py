@@ -2,7 +2,6 @@
 
 import base64
 import hashlib
-import re
 from collections.abc import Iterable
 from itertools import chain
 
@@ -10,13 +9,14 @@ from markupsafe import Markup
 
 from breadwater.exercises.key import Key, Question
 from breadwater.exercises.scoring import Part, auto_points, check_answers
-from breadwater.grade.marks import BONUS, EXCUSED, LATE, OVERALL, PENALTY
+from breadwater.grade.marks import FOR_THE_WHOLE, Mark
+from breadwater.grade.reports.anonymity import unsigned
 from breadwater.grade.reports.feedback import variant_of, verdict
 from breadwater.grade.reports.pages import asset, givens, number, page, table
 from breadwater.grade.reports.rendering import Renderer, preformatted, with_attachments
 from breadwater.grade.reports.summary import needing_attention
-from breadwater.grade.rows import Mark, Row, Status
-from breadwater.grade.submission import Submission
+from breadwater.grade.rows import Row
+from breadwater.grade.submission import Status, Submission
 from helpers.backstage.handed_in import Cell, digest
 from helpers.backstage.variants import Data
 
@@ -35,7 +35,7 @@ def marking_page(key: Key, rows: list[Row], folder: str, renderer: Renderer) -> 
     ]
     data = {
         "assignment": key.assignment,
-        "folder": folder or "the folder of the key",
+        "folder": folder,
         "columns": key.columns,
         "questions": questions,
         "rows": [_student(key, row, id(row) in problems) for row in rows],
@@ -71,9 +71,9 @@ class _Queues:
             written = row.written.get(column)
             if written and (not written.blank or column not in row.points):
                 text = with_attachments(written.text, written.attachments)
-                html = self.renderer.markdown(text if written.located else _unsigned(text, row))
-                code = [cell for cell in row.work.get(question.slug, []) if cell.is_code]
-                answer = self._answer(question, index, html, code)
+                html = self.renderer.markdown(unsigned(text, row))
+                code = [cell for cell in _work(row, question) if cell.is_code]
+                answer = self._answer(question, index, html, code) | {"typed": self._markdown(text)}
                 # Whether a stray text is an answer depends on the work around it.
                 answers.append(answer | dict.fromkeys(["doubtful", "alone"], not written.located))
         return self._queue(question, column, answers) | {
@@ -88,7 +88,7 @@ class _Queues:
         for index, row in self.markable:
             if column in row.parts and (column not in row.points or column in row.marks):
                 html = _parts(row.parts[column], variant_of(self.key, question, row))
-                cells = row.work.get(question.slug, [])
+                cells = _work(row, question)
                 answers.append(self._answer(question, index, html, cells) | {"alone": True})
         return self._queue(question, column, answers) | {
             "automatic": True,
@@ -125,11 +125,8 @@ class _Queues:
         return self.texts.setdefault(str(html), len(self.texts))
 
 
-def _unsigned(text: str, row: Row) -> str:
-    """Text from outside an answer's place is often the student's name and ID."""
-    typed = row.counted.ids if row.counted else []
-    own = filter(None, [row.student, *typed, *re.findall(r"\w{2,}", row.name)])
-    return re.sub(rf"(?i)(?<![\w./+])(?:{'|'.join(map(re.escape, own))})(?![\w/+])", "[name]", text)
+def _work(row: Row, question: Question) -> list[Cell]:
+    return row.counted.work[question.slug] if row.counted else []
 
 
 def _parts(parts: list[Part], variant: Data) -> Markup:
@@ -141,7 +138,7 @@ def _parts(parts: list[Part], variant: Data) -> Markup:
 
 
 def _student(key: Key, row: Row, problem: bool) -> Data:
-    decidable = [*key.columns, LATE, PENALTY, BONUS, EXCUSED, OVERALL] if row.student else []
+    decidable = [*key.columns, *FOR_THE_WHOLE] if row.student else []
     return {
         "student": row.student,
         "name": row.name,
@@ -181,9 +178,7 @@ def _lines(marks: Iterable[Mark]) -> list[Data]:
 def _file(key: Key, row: Row, submission: Submission) -> Data:
     facts = ["This one counts"] if submission is row.counted and len(row.files) > 1 else []
     facts.append(f"ID typed: {submission.student or 'none'}")
-    facts += filter(None, [submission.status, "late" if submission.sender.late else ""])
-    if submission.records:
-        facts.append(f"last run {submission.records[-1].time:%Y-%m-%d %H:%M} UTC")
+    facts += filter(None, [submission.status, "late" * submission.sender.late, submission.when_run])
     if submission.records and submission is not row.counted:
         points = sum(
             auto_points(question, check_answers(key, question, submission.records))

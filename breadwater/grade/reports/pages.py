@@ -49,8 +49,7 @@ def table(header: list[str], rows: list[list[str]]) -> Markup:
 
 
 def page(template: str, key: Key, **values: object) -> bytes:
-    name = key.assignment.rpartition("-")[0] or key.assignment  # without its digest
-    html = _TEMPLATES.get_template(template).render(key=key, name=name, **values)
+    html = _TEMPLATES.get_template(template).render(key=key, name=key.name, **values)
     return html.encode(errors="replace")
 
 

@@ -1,17 +1,19 @@
 """How the class did: a summary for the instructor, and one slide for the class."""
 
-import re
 import statistics
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from breadwater.exercises.key import Key, Question
+from breadwater.grade.reports.anonymity import identifying_words
 from breadwater.grade.reports.comments import comments_in
 from breadwater.grade.reports.pages import page
 from breadwater.grade.reports.patterns import Pattern, patterns
 from breadwater.grade.reports.rendering import Renderer
-from breadwater.grade.rows import Change, Row, Status
+from breadwater.grade.rows import Change, Row
+from breadwater.grade.submission import Status
+from breadwater.grade.tables import words
 
 ON_THE_SLIDE = 4
 BLANK, UNNAMED = "Left blank.", "Wrong, with no name."
@@ -35,7 +37,7 @@ class Slip(NamedTuple):
 def summary_pages(
     key: Key, rows: list[Row], notices: list[str], changes: Sequence[Change], renderer: Renderer
 ) -> dict[str, bytes]:
-    unnamed, hardest = patterns(key, rows), difficulties(key, rows)
+    unnamed = patterns(key, rows)
     summary = page(
         "summary.html",
         key,
@@ -45,7 +47,7 @@ def summary_pages(
         to_mark=sum(len(row.to_mark) for row in rows),
         changes=changes,
         late=[row for row in rows if row.late],
-        difficulties=hardest,
+        difficulties=difficulties(key, rows),
         patterns=unnamed,
     )
     slide = page(
@@ -102,8 +104,7 @@ def _deductions(row: Row, column: str) -> list[str]:
 
 def _commonest_slips(key: Key, rows: list[Row], unnamed: list[Pattern]) -> list[Slip]:
     """What several students did. One student's slip, or a name, would point at them."""
-    names = {word for row in rows for word in _words(row.name) if len(word) > 1}
-    ids = {row.student.partition("@")[0] for row in rows}
+    names = identifying_words(rows)
     slips = [
         Slip(
             pattern.question.title, pattern.part, f"Answered: {pattern.words}", len(pattern.answers)
@@ -118,7 +119,7 @@ def _commonest_slips(key: Key, rows: list[Row], unnamed: list[Pattern]) -> list[
         slips += [
             Slip(question.title, "written answer", text, count, is_markdown=True)
             for text, count in deductions.items()
-            if not (names & _words(text) or ids & _words(text.lower()))
+            if names.isdisjoint(words(text))
         ]
     shared = [slip for slip in slips if slip.students > 1]
     return sorted(shared, key=lambda slip: -slip.students)[:ON_THE_SLIDE]
@@ -135,7 +136,3 @@ def _named_slips(question: Question, rows: list[Row]) -> list[Slip]:
         Slip(question.title, ", ".join(p for p in question.parts if p in names), why, len(names))
         for why, names in first_parts.items()
     ]
-
-
-def _words(text: str) -> set[str]:
-    return set(re.findall(r"\w+", text))

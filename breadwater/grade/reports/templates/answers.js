@@ -162,7 +162,7 @@ window.answers = (() => {
     const [answer] = group();
     const alike = group().length > 1;
     const names = group().map(({ row }) => dom.who(rows[row]));
-    dom.show(find("answer"), answer.text);
+    dom.show(find("answer"), (find("names").checked ? answer.typed : null) ?? answer.text);
     find("doubt").hidden = !answer.doubtful;
     find("place").textContent = `Answer ${question.at + 1} of ${question.groups.length}`;
     find("alike").textContent = alike ? `${group().length} students wrote this` : "";
