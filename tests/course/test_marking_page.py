@@ -3,14 +3,16 @@
 import base64
 import io
 import os
+import re
 import threading
-from http.server import BaseHTTPRequestHandler, HTTPServer
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from classroom import cell_with
 from nbformat.v4 import new_output
 from PIL import Image
+from playwright.sync_api import expect
 from pypdf import PdfReader
 
 from breadwater.errors import UserError
@@ -19,6 +21,7 @@ from breadwater.site.browser import chromium
 pytestmark = pytest.mark.slow
 
 WRITTEN = "germination written"
+expect.set_options(timeout=30_000)  # as long as Playwright waits for anything else
 
 
 @pytest.fixture(scope="module")
@@ -48,7 +51,11 @@ class Marker:
     def text(self, selector):
         return self.page.inner_text(selector)
 
+    def sees(self, selector):
+        return expect(self.page.locator(selector))
+
     def go_to(self, words):
+        """The page draws an answer while it handles the key, so there is nothing to wait for."""
         for _ in range(10):
             if words in self.text("#answer"):
                 return self
@@ -102,22 +109,22 @@ def picture():
 def test_a_class_is_marked_by_keyboard(course, marker):
     hand_in(course, s01="The prior.", s02="The prior.", s03="Luck.", s04=r"As $\frac{1}{2}$ is.")
     one = marker().open().go_to("The prior.")
-    assert "2 students" in one.text("#alike")
+    one.sees("#alike").to_contain_text("2 students")
     one.type("w")
-    one.page.wait_for_selector("#cells pre")
+    one.sees("#cells").to_contain_text("germination.answer(")
     assert "s0" not in one.text("body")
     one.type("v")
-    assert sorted(one.text("#who").split(", ")) == ["s01", "s02"]
+    one.sees("#who").to_have_text(re.compile("^(s01, s02|s02, s01)$"))
     one.type('n=Which "way", it pulls?\n-0.25\n')
     one.go_to("Luck.").type("ata note\n")
     one.go_to("As").type(".8\n")
-    assert "Every answer here is marked" in one.text("#said")
+    one.sees("#said").to_contain_text("Every answer here is marked")
     one.type("A-0.5\n")
-    assert one.text("#state") == "4 not saved to a file"
+    one.sees("#state").to_have_text("4 not saved to a file")
 
-    assert one.open().text("#state") == "4 not saved to a file"
+    one.open().sees("#state").to_have_text("4 not saved to a file")
     one.save()
-    assert "not saved" not in one.text("#state")
+    one.sees("#state").to_have_text("Saved. Grade again.")
     assert written(regrade(course)) == {"s01": "0.5", "s02": "0.5", "s03": "0.5", "s04": "0.8"}
     assert '=Which "way", it pulls?' in course.page("feedback/id-s03.html")
     assert "a note" in course.page("feedback/id-s03.html")
@@ -126,17 +133,28 @@ def test_a_class_is_marked_by_keyboard(course, marker):
     other.type("A-1\n")
     other.save()
     assert written(regrade(course)) == {"s01": "0", "s02": "0", "s03": "0", "s04": "0.8"}
-    assert one.open().go_to("Luck.").page.input_value("#points") == "0"
+    one.open().go_to("Luck.").sees("#points").to_have_value("0")
+
+
+def test_a_signature_is_hidden_with_the_names(course, marker):
+    hand_in(course, s700001="The prior.\n\ns700001", s700002="The prior.\n\ns700002")
+    one = marker().open()
+    one.sees("#answer").to_have_text("The prior. [name]")
+    one.sees("#alike").to_contain_text("2 students")
+    one.type("v")
+    one.sees("#answer").to_have_text(re.compile(r"The prior.\s+s70000[12]"))
 
 
 def test_bad_points_undo_and_marking_alike_answers_apart(course, marker):
     hand_in(course, s01="Same.", s02="Same.")
     one = marker().open()
     one.type("7\n")
-    assert one.text("#state") == ""
+    one.sees("#points:invalid").to_have_value("7")
+    one.sees("#state").to_be_empty()
     one.page.keyboard.press("Backspace")
     one.type("1\nu")
-    assert one.text("#state") == ""
+    one.sees("#said").to_have_text("Undone.")
+    one.sees("#state").to_be_empty()
     one.type("x1\n0\n")
     one.save()
     assert sorted(written(regrade(course)).values()) == ["0", "1"]
@@ -152,7 +170,7 @@ def test_a_click_that_ends_some_typing_is_not_lost(course, marker):
     other = one.page.locator("#roll [aria-current=false]")
     student = other.inner_text()[:3]
     other.click()
-    assert one.text("#student h2") == student
+    one.sees("#student h2").to_have_text(student)
     assert one.save().read_text("utf-8").count('"0.50","Too short. [-0.5] See me."') == 2
 
 
@@ -167,7 +185,8 @@ def test_a_change_of_mind_is_no_disagreement(course, marker):
     one.go_to("Second.").type("0\n")
     one.go_to("Third.").type("1\n")
     course.grade()  # Unsaved work outlives the page being written again.
-    edited = one.open().save()
+    one.open().sees("#state").to_have_text("2 not saved to a file")
+    edited = one.save()
     assert written(regrade(course)) == {"s01": "0.5", "s02": "0", "s03": "1"}
 
     edited.write_text(edited.read_text("utf-8").replace('"1.00"', "0.75"), "utf-8")
@@ -183,7 +202,7 @@ def test_a_disagreement_waits_and_is_settled_on_the_page(course, marker):
         each.go_to("First.").type(f"{points}\n1\n")
         each.save()
     assert written(regrade(course)) == {"s01": "", "s02": "1"}
-    assert one.open().page.locator("#disputed button").count() == 2
+    one.open().sees("#disputed button").to_have_count(2)
     one.page.locator("#disputed button", has_text="0 from").click()
     one.save()
     other.open().save()
@@ -197,7 +216,7 @@ def test_the_page_works_without_storage(course, marker):
         "Object.defineProperty(window, 'localStorage', {get() { throw new Error('denied') }})"
     )
     one.open().type("1\n")
-    assert "will not remember" in one.text("#forgetful")
+    one.sees("#forgetful:visible").to_contain_text("will not remember")
     one.save()
     assert written(regrade(course)) == {"s01": "1"}
 
@@ -214,7 +233,7 @@ def test_everything_else_is_settled_on_the_page(course, marker):
     earned = float(course.grade(*roster)["s04"]["total"])
 
     one = marker().open("loaves")
-    assert "loaves.answer(" in one.page.wait_for_selector("#cells:has(pre)").inner_text()
+    one.sees("#cells:visible").to_contain_text("loaves.answer(")
     one.type("1.5\no/nameless\n\n")
     one.type("S02\n")
     one.page.keyboard.press("Escape")
@@ -248,7 +267,8 @@ def listener():
         def log_message(self, *_):
             pass
 
-    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+    # A connection that the browser opens ahead and leaves idle would block a single thread.
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         yield f"http://127.0.0.1:{server.server_port}", asked
         server.shutdown()
@@ -275,11 +295,10 @@ def test_students_work_runs_nothing_and_fetches_nothing(course, marker, listener
     course.grade()
     one = marker(bypass_csp=not policy).open()
     one.type("wv")
-    one.page.wait_for_function(
-        "() => [...document.images].filter((i) => i.width == 30).length == 2"
-    )
-    assert one.page.locator("#answer mfrac").count() == 1
-    assert one.page.locator("main a").count() == 0
+    for place in ("#answer", "#cells"):
+        one.sees(f"{place} img[src]").to_have_js_property("width", 30)
+    one.sees("#answer mfrac").to_have_count(1)
+    one.sees("main a").to_have_count(0)
     one.type("o")
     assert one.page.evaluate("window.ran") is None
     for path in [course.report / "summary.html", *course.report.glob("feedback/*")]:
@@ -298,8 +317,9 @@ def test_students_work_runs_nothing_and_fetches_nothing(course, marker, listener
 def test_the_page_is_accessible_and_fits(course, marker, scheme, width):
     hand_in(course, s01="word" * 100)
     one = marker(color_scheme=scheme, viewport={"width": width, "height": 800}).open()
-    for keys in ("nToo short.\n-0.5\n", "o"):
+    for keys, drawn in (("nToo short.\n-0.5\n", "#offered li"), ("o", "#student h2")):
         one.type(keys)
+        one.sees(drawn).to_be_visible()
         result = Axe().run(one.page)
         assert not result.violations_count, result.generate_report()
         assert one.page.evaluate("document.documentElement.scrollWidth") <= width
