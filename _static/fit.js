@@ -29,8 +29,5 @@
   for (const box of boxes) watcher.observe(box);
   document.fonts.addEventListener("loadingdone", () => boxes.forEach((box) => fit(box)));
 
-  addEventListener("beforeprint", () => {
-    for (const box of boxes) fit(box, 0);
-    for (const picture of document.images) picture.loading = "eager";
-  });
+  addEventListener("beforeprint", () => boxes.forEach((box) => fit(box, 0)));
 })();

@@ -1,25 +1,18 @@
-"""Finish the text that Jupyter Book wrote for a page: its anchors, figures, code and tables."""
+"""Finish the text that Jupyter Book wrote for a page: its anchors, code and tables."""
 
-import io
 import re
 
 from bs4 import BeautifulSoup
-from PIL import Image
 
-from breadwater.site.outline import Page
 from breadwater.site.sections import sections, words
 
-# With fewer pixels to the inch, a figure's labels are too small to read, so it scrolls instead.
-LEGIBLE_PIXELS_PER_INCH = 52
 
-
-def finish_article(article: BeautifulSoup, page: Page, files: dict[str, bytes]) -> None:
+def finish_article(article: BeautifulSoup) -> None:
     for unused in article.select(".toctree-wrapper"):
         unused.decompose()
     for practise in article.select(".practise", limit=1):
         practise["id"] = "practise"
     _add_slug_anchors(article)
-    _finish_figures(article, page, files)
     _measure_code(article)
     _label_table_cells(article)
 
@@ -31,18 +24,6 @@ def _add_slug_anchors(article: BeautifulSoup) -> None:
         if section.slug and section.slug not in taken:
             section.element.insert(0, article.new_tag("span", id=section.slug))
             taken.add(section.slug)
-
-
-def _finish_figures(article: BeautifulSoup, page: Page, files: dict[str, bytes]) -> None:
-    """Load each picture when it is needed, keep its space until then, and link to its full size."""
-    for picture in article.select(".cell_output img[src$='.png']"):
-        address = str(picture["src"])
-        with Image.open(io.BytesIO(files[page.from_root(address)])) as image:
-            picture.attrs.update(width=str(image.width), height=str(image.height), loading="lazy")
-            if "dpi" in image.info:
-                dpi, _ = image.info["dpi"]
-                picture["style"] = f"--legible: {image.width / dpi * LEGIBLE_PIXELS_PER_INCH:.0f}px"
-        picture.wrap(article.new_tag("a", attrs={"href": address, "class": "plate"}))
 
 
 def _measure_code(article: BeautifulSoup) -> None:

@@ -18,6 +18,7 @@ from breadwater.site.live import attach_charts, live_assets
 from breadwater.site.maths import typesetter
 from breadwater.site.outline import outline, read_sources
 from breadwater.site.pdf import PDF_NAME, check_printer, print_book
+from breadwater.site.plots import finish_plots
 from breadwater.site.search import search_index
 from breadwater.site.staging import stage_pages
 from breadwater.slides.decks import deck_files
@@ -75,7 +76,8 @@ def site_files(
     terms = read_terms(articles)
     files["search-index.js"] = search_index(articles, terms)
     for page, article in articles.items():
-        finish_article(article, page, files)
+        finish_article(article)
+        files |= finish_plots(article, page, files, book.cache)
         attach_charts(article, stage.charts[page])
         if page.kind in ("lesson", "notebook"):
             link_terms(article, page, terms)

@@ -84,7 +84,6 @@ def _prepare(article: Tag, page: Page, addresses: set[str]) -> None:
         element["id"] = f"{page.name}--{element['id']}"
     article["id"] = page.name
     for picture in article.find_all("img"):
-        del picture["loading"]
         if not urlsplit(str(picture["src"])).scheme:
             picture["src"] = page.from_root(str(picture["src"]))
     for link in article.select("a[href]"):

@@ -115,11 +115,12 @@ def test_a_lesson_printed_in_the_dark_is_black_on_white_across_the_page(visit):
         expect(tab.locator("body")).to_have_css("background-color", "rgb(255, 255, 255)")
         expect(tab.locator("article h1")).to_have_css("color", "rgb(34, 38, 43)")
         assert tab.locator("article").bounding_box()["width"] == 700
+        plots = tab.locator(".plate img").count()
         printed = PdfReader(io.BytesIO(tab.pdf()))
     first_page = printed.pages[0].extract_text()
     assert lesson.lesson.title in first_page
     assert not re.search("Menu|Colab|On this page", first_page)
-    assert sum(len(page.images) for page in printed.pages) >= 3
+    assert sum(len(page.images) for page in printed.pages) == plots >= 3
 
 
 def test_the_pdf_holds_every_page_with_nothing_clipped(browser, site):
