@@ -10,19 +10,20 @@ explores three numbers that are nearly independent, each on a scale of about 1:
 
 from dataclasses import asdict
 from functools import cache
+from types import ModuleType
 from typing import NamedTuple
 
 import numpy as np
 import pymc as pm
-import pytensor
 import pytensor.tensor as pt
 import xarray as xr
 from numpy.typing import ArrayLike
+from scipy import special
 
 from helpers import mcmc
 from helpers.backstage.inputs import check_weights
 from helpers.backstage.quadrature.condense import condense
-from helpers.backstage.sampler import Sampler, uncompiled
+from helpers.backstage.sampler import Sampler
 from helpers.bakery.model import Tensor, logp
 from helpers.bakery.priors import PUBLISHED, Priors
 
@@ -44,15 +45,17 @@ class Known(NamedTuple):
     k_max: Tensor
 
 
-def parameters(u: Tensor, v: Tensor, w: Tensor, known: Known) -> tuple[Tensor, Tensor, Tensor]:
-    """Turn the coordinates that NUTS explores into mu, sigma and k."""
+def parameters(
+    u: Tensor, v: Tensor, w: Tensor, known: Known, math: ModuleType
+) -> tuple[Tensor, Tensor, Tensor]:
+    """Turn coordinates into mu, sigma and k. `math` is `pt` in the model, `special` for draws."""
     centre = known.mean + u * known.error_of_mean
-    spread = known.sd * pt.exp(v * known.error_of_log_sd)
-    share = pt.erfc(-w / np.sqrt(2)) / 2  # Phi(w)
+    spread = known.sd * np.e ** (v * known.error_of_log_sd)
+    share = math.erfc(-w / np.sqrt(2)) / 2  # Phi(w)
     k = known.k_min * (known.k_max / known.k_min) ** share
     # centre ± spread are the 16% and 84% quantiles of the loaves handed over.
     # Their quantile at p is mu + sigma * z, where Phi(z) ** k = p.
-    z_low, z_high = (-np.sqrt(2) * pt.erfcinv(2 * p ** (1 / k)) for p in (0.16, 0.84))
+    z_low, z_high = (-np.sqrt(2) * math.erfcinv(2 * p ** (1 / k)) for p in (0.16, 0.84))
     sigma = 2 * spread / (z_high - z_low)
     mu = centre - sigma * (z_low + z_high) / 2
     return mu, sigma, k
@@ -82,7 +85,7 @@ def straightened_model() -> pm.Model:
         known = Known(*pm.Data("known", np.ones(size), shape=(size,)))
         u, v, w = pm.Flat("uvw", shape=3)
 
-        mu, sigma, k = parameters(u, v, w, known)
+        mu, sigma, k = parameters(u, v, w, known, pt)
         log_prior_mu = -(((mu - known.mu_mean) / known.mu_sd) ** 2) / 2
         log_prior_sigma = -((sigma / known.sigma_scale) ** 2) / 2  # and k's prior is flat
         log_likelihood = pt.sum(counts * logp(loaves, mu, sigma, k))
@@ -115,15 +118,14 @@ def sample_posterior(
         **asdict(priors),
     )
     data = {"loaves": loaves, "counts": counts, "known": np.array(known)}
-    accept = 0.95 if weights.size < FEW_LOAVES else 0.75
+    accept = 0.95 if weights.size < FEW_LOAVES else 0.7
     idata = _sampler().run(
         data, draws=draws, tune=TUNING_STEPS, chains=chains, target_accept=accept, seed=seed
     )
 
     posterior = idata.posterior
     u, v, w = np.unstack(posterior["uvw"].values, axis=-1)
-    with uncompiled():
-        mu, sigma, k = pytensor.function([], parameters(u, v, w, known))()
+    mu, sigma, k = parameters(u, v, w, known, special)
     del posterior["uvw"], posterior["uvw_dim_0"]
     for name, value in {"mu": mu, "sigma": sigma, "k": k}.items():
         posterior[name] = xr.DataArray(value, dims=["chain", "draw"])
