@@ -14,6 +14,7 @@ from breadwater.site.assets import static_assets
 from breadwater.site.convert import convert, read_settings
 from breadwater.site.frame import frame_pages
 from breadwater.site.glossary import link_terms, read_terms
+from breadwater.site.jupyter_book import JupyterBook, start_jupyter_book
 from breadwater.site.live import attach_charts, live_assets
 from breadwater.site.maths import typesetter
 from breadwater.site.outline import outline, read_sources
@@ -30,17 +31,18 @@ def build_site(
     book: Book, out: Path, repository: Repository | None, *, solutions: bool, pdf: bool
 ) -> None:
     read_settings(book)  # If it is damaged, say so before running anything.
-    sources = read_sources(book)
-    pages = outline(book, sources)
-    check_folder(out, dict.fromkeys(page.address for page in pages), "build")
-    if pdf:
-        check_printer()
-    executed = {
-        source: execute_cached(notebook, Path(source).name, book)
-        for source, notebook in sources.items()
-    }
-    click.echo("Writing the pages", err=True)
-    files = site_files(book, executed, repository, solutions=solutions, pdf=pdf)
+    with start_jupyter_book() as converter:
+        sources = read_sources(book)
+        pages = outline(book, sources)
+        check_folder(out, dict.fromkeys(page.address for page in pages), "build")
+        if pdf:
+            check_printer()
+        executed = {
+            source: execute_cached(notebook, Path(source).name, book)
+            for source, notebook in sources.items()
+        }
+        click.echo("Writing the pages", err=True)
+        files = site_files(book, executed, converter, repository, solutions=solutions, pdf=pdf)
     if pdf:
         click.echo("Printing the PDF", err=True)
         files[PDF_NAME] = print_book(files, pages)
@@ -50,6 +52,7 @@ def build_site(
 def site_files(
     book: Book,
     executed: dict[str, NotebookNode],
+    converter: JupyterBook,
     repository: Repository | None,
     *,
     solutions: bool,
@@ -59,7 +62,7 @@ def site_files(
     pages = outline(book, executed)
     stage = stage_pages(book, pages, executed, solutions)
     with ThreadPoolExecutor() as pool:  # Jupyter Book has a process of its own.
-        converting = pool.submit(convert, book, stage)
+        converting = pool.submit(convert, book, stage, converter)
         files = static_assets(book) | _downloads(book, executed, repository, solutions)
         charts = [chart for on_page in stage.charts.values() for chart in on_page.values()]
         live = live_assets(charts, book.cache)

@@ -6,24 +6,21 @@ changed. Otherwise Jupyter Book is given its headings alone, for other pages to 
 
 import io
 import re
-import subprocess
-import sys
-import tempfile
 import zipfile
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import unquote
 
-import click
 import yaml
 from bs4 import BeautifulSoup
 from nbformat.v4 import new_markdown_cell, new_notebook
 
 from breadwater.book import Book, notebook_bytes
 from breadwater.errors import UserError
-from breadwater.folder import write_file, write_folder
+from breadwater.folder import write_file
 from breadwater.site.cache import cache_file
+from breadwater.site.jupyter_book import JupyterBook
 from breadwater.site.outline import Page
 from breadwater.site.staging import Stage
 
@@ -47,7 +44,7 @@ def read_settings(book: Book, name: str = "_config.yml") -> dict[str, Any]:
         raise UserError(f"{name} is not valid YAML of the form `name: value`. {error}") from error
 
 
-def convert(book: Book, stage: Stage) -> Converted:
+def convert(book: Book, stage: Stage, converter: JupyterBook) -> Converted:
     pages = list(stage.sources)
     shared = _settings(book, pages) | _pictures(book) | stage.pictures
     causes: list[str | bytes] = [*map(version, CONVERTERS), Path(__file__).read_bytes()]
@@ -65,10 +62,9 @@ def convert(book: Book, stage: Stage) -> Converted:
         )
         for page in pages
     }
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as temporary:
-        built = _run_jupyter_book(Path(temporary).resolve(), shared | sources)
-        for page in stale:
-            write_file(saved[page], _with_attachments(built, page))
+    built = converter.build(shared | sources)
+    for page in stale:
+        write_file(saved[page], _with_attachments(built, page))
 
     converted = Converted({}, {})
     for page in pages:
@@ -98,24 +94,6 @@ def _pictures(book: Book) -> dict[str, bytes]:
         for path in sorted((book.root / folder).rglob("[!.]*"))
         if path.is_file() and path.suffix not in (".ipynb", ".md")
     }
-
-
-def _run_jupyter_book(folder: Path, files: dict[str, bytes]) -> Path:
-    write_folder(folder, files, "stage")
-    program = "from jupyter_book.cli.main import main; main()"
-    options = ["--warningiserror", "--keep-going", "--quiet"]
-    result = subprocess.run(
-        [sys.executable, "-X", "utf8", "-c", program, "build", ".", *options],
-        cwd=folder,
-        capture_output=True,
-        encoding="utf-8",
-    )
-    if result.returncode:
-        # Jupyter Book ends with a traceback of its own, which only says that there were warnings.
-        complaints = result.stderr.rsplit("Traceback (most recent call last)", 1)[0].strip()
-        complaints = click.unstyle(complaints or result.stderr).replace(str(folder), ".")
-        raise UserError(f"The site was not written, because of these:\n{complaints}")
-    return folder / "_build" / "html"
 
 
 def _with_attachments(built: Path, page: Page) -> bytes:

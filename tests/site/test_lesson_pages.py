@@ -8,6 +8,7 @@ from tiny_book import write_tiny_book
 
 from breadwater.errors import UserError
 from breadwater.site.build import site_files
+from breadwater.site.jupyter_book import start_jupyter_book
 from breadwater.site.outline import read_sources
 
 pytestmark = pytest.mark.slow
@@ -27,7 +28,8 @@ def replace(path, old, new):
 
 
 def build(book):
-    return site_files(book, read_sources(book), None, solutions=True, pdf=False)
+    with start_jupyter_book() as converter:
+        return site_files(book, read_sources(book), converter, None, solutions=True, pdf=False)
 
 
 @pytest.fixture(scope="module")
