@@ -9,7 +9,7 @@ from nbformat.v4 import new_code_cell, new_notebook
 
 from benchmarks.measure import ROOT, Row
 from benchmarks.reader import job, median_run
-from breadwater.book import Book, has_tag, notebook_bytes, read_notebook
+from breadwater.book import CLAIMS, Book, has_tag, notebook_bytes, read_notebook
 from breadwater.book.lessons import lessons, opening_cells
 
 PUBLISHED_FIT = """import arviz as az
@@ -36,7 +36,7 @@ def rows(python: str, rounds: int) -> Iterator[Row]:
 
 
 def _time(python: str, cells: list[NotebookNode]) -> dict[str, float]:
-    downloaded = [cell for cell in cells if not has_tag(cell, "remove-cell")]
+    downloaded = [cell for cell in cells if not has_tag(cell, CLAIMS)]
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "lesson.ipynb"
         path.write_bytes(notebook_bytes(new_notebook(cells=downloaded)))

@@ -1,5 +1,6 @@
 """Where the book's sources are, and how its notebooks are read and saved."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,6 +13,8 @@ from breadwater.errors import UserError
 
 PACKAGE = Path(__file__).resolve().parents[1]
 INSTALLED_BOOK = PACKAGE.parent / "breadwater_book"
+# Cells with this tag test random draws, for nbval. No reader sees them, and no build runs them.
+CLAIMS = "remove-cell"
 
 
 @dataclass(frozen=True)
@@ -106,3 +109,8 @@ def code_cells(notebook: NotebookNode) -> list[NotebookNode]:
 
 def has_tag(cell: NotebookNode, tag: str) -> bool:
     return tag in cell.metadata.get("tags", [])
+
+
+def on_a_page(cells: Iterable[NotebookNode]) -> list[NotebookNode]:
+    """The cells that the site shows: neither the claims nor the notebook's set-up."""
+    return [cell for cell in cells if not (has_tag(cell, CLAIMS) or has_tag(cell, "setup"))]

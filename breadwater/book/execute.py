@@ -19,14 +19,20 @@ from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernel
 from nbformat import NotebookNode
 from tqdm import tqdm
 
-from breadwater.book import Book, code_cells, find_book, has_tag, notebook_bytes, read_notebook
+from breadwater.book import (
+    CLAIMS,
+    Book,
+    code_cells,
+    find_book,
+    has_tag,
+    notebook_bytes,
+    read_notebook,
+)
 from breadwater.errors import UserError
 from breadwater.folder import write_file
 from helpers import CHART_TYPE
 
 SECONDS_PER_CELL = 900
-# Cells with this tag test random draws. That is for nbval, and must not stop a build.
-CLAIMS = "remove-cell"
 WIDGET = "application/vnd.jupyter.widget-view+json"
 # PyMC prints its log, which is full of timings, unless its logger already has a handler.
 SILENCE_PYMC = "import logging; logging.getLogger('pymc').addHandler(logging.NullHandler())"

@@ -6,7 +6,7 @@ from typing import Literal
 
 from nbformat import NotebookNode
 
-from breadwater.book import Book, has_tag, read_notebook
+from breadwater.book import Book, on_a_page, read_notebook
 from breadwater.book.lessons import Lesson, lessons, opening_cells
 from breadwater.exercises.views import is_exercise_notebook
 
@@ -72,7 +72,5 @@ def next_step(page: Page, pages: list[Page]) -> Page | None:
 def opening_code(chapter: NotebookNode) -> str:
     """What a lesson's code needs above it: the imports in the chapter's opening cells."""
     return "\n\n".join(
-        cell.source
-        for cell in opening_cells(chapter)
-        if cell.cell_type == "code" and not (has_tag(cell, "setup") or has_tag(cell, "remove-cell"))
+        cell.source for cell in on_a_page(opening_cells(chapter)) if cell.cell_type == "code"
     )

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
-from breadwater.book import Book, code_cells, has_tag, notebook_bytes
+from breadwater.book import Book, code_cells, has_tag, notebook_bytes, on_a_page
 from breadwater.book.execute import with_static_charts
 from breadwater.book.lessons import OPENING, Lesson, opening_cells
 from breadwater.book.questions import quick_question
@@ -83,7 +83,7 @@ def _cells(book: Book, page: Page, notebook: NotebookNode, solutions: bool) -> l
         cells = [*prose, new_markdown_cell(LESSON_LIST), *credits]
     else:
         cells = notebook.cells
-    return [cell for cell in cells if not (has_tag(cell, "setup") or has_tag(cell, "remove-cell"))]
+    return on_a_page(cells)
 
 
 def _lesson_cells(lesson: Lesson, imports: str) -> list[NotebookNode]:

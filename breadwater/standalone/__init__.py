@@ -8,7 +8,7 @@ from importlib.resources import files
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell
 
-from breadwater.book import Book, find_book, has_tag
+from breadwater.book import CLAIMS, Book, find_book, has_tag
 from breadwater.book.execute import with_static_charts
 from breadwater.exercises.cells import list_handed_out
 from breadwater.standalone.links import make_links_portable
@@ -26,7 +26,7 @@ def standalone(
     """
     book = book or find_book()
     notebook = with_static_charts(notebook)
-    kept = [cell for cell in notebook.cells if not has_tag(cell, "remove-cell")]
+    kept = [cell for cell in notebook.cells if not has_tag(cell, CLAIMS)]
     first_code = next((i for i, cell in enumerate(kept) if cell.cell_type == "code"), 0)
     cells = [cell for cell in kept if not has_tag(cell, "setup")]
     for cell in cells:

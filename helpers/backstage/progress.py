@@ -2,15 +2,12 @@
 
 import os
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from html import escape
-from typing import TypeVar
 
 from IPython import get_ipython
 from IPython.display import display
-
-Item = TypeVar("Item")
 
 
 @contextmanager
@@ -37,11 +34,3 @@ def bar(label: str) -> Iterator[Callable[[float], None]]:
         yield advance
     finally:
         handle.update({"text/plain": ""}, raw=True)
-
-
-def track(items: Sequence[Item], label: str = "Working") -> Iterator[Item]:
-    """Loop over `items` under a progress bar."""
-    with bar(label) as advance:
-        for done, item in enumerate(items):
-            advance(done / len(items))
-            yield item

@@ -63,6 +63,7 @@ def test_progress_shows_in_a_notebook_and_then_clears(monkeypatch):
     monkeypatch.delenv("HELPERS_PROGRESS")
     monkeypatch.setattr(progress, "get_ipython", Notebook)
     monkeypatch.setattr(progress, "display", lambda *args, **options: Notebook())
-    assert list(progress.track("abc", "Counting")) == ["a", "b", "c"]
-    assert "Counting <progress value=" in shown[0]["text/html"]
+    with progress.bar("Counting") as advance:
+        advance(0.5)
+    assert 'Counting <progress value="0.500"' in shown[0]["text/html"]
     assert shown[-1] == {"text/plain": ""}

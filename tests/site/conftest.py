@@ -1,6 +1,5 @@
-"""One browser and one build of the real book for all the tests, and a tiny book for each."""
+"""A server and a browser for the real book, and a tiny book for each test."""
 
-import os
 import threading
 from contextlib import contextmanager
 from functools import partial
@@ -8,14 +7,10 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from click.testing import CliRunner
-from tiny_book import REAL_BOOK, write_tiny_book
+from tiny_book import write_tiny_book
 
 from breadwater.cli import main
-from breadwater.errors import UserError
 from breadwater.site.browser import chromium
-from breadwater.site.build import build_site
-from breadwater.site.pdf import check_printer
-from breadwater.standalone.repository import Repository
 
 
 @pytest.fixture(autouse=True)
@@ -36,13 +31,6 @@ def breadwater():
     return lambda *words: CliRunner().invoke(main, list(map(str, words)), catch_exceptions=False)
 
 
-@pytest.fixture(scope="session")
-def site(tmp_path_factory):
-    out = tmp_path_factory.mktemp("server") / "course"
-    build_site(REAL_BOOK, out, Repository("owner", "course"), solutions=True, pdf=False)
-    return out
-
-
 class QuietHandler(SimpleHTTPRequestHandler):
     def log_message(self, *_):
         pass
@@ -56,15 +44,6 @@ def site_url(site):
         threading.Thread(target=server.serve_forever, daemon=True).start()
         yield f"http://127.0.0.1:{server.server_port}/{site.name}/"
         server.shutdown()
-
-
-@pytest.fixture(scope="session")
-def needs_chromium():
-    try:
-        check_printer()
-    except UserError as error:
-        give_up = pytest.fail if os.environ.get("CI") else pytest.skip
-        give_up(f"This test needs a browser. {error.message}")
 
 
 # Playwright holds the event loop while it is open, so it is not kept for the whole run.

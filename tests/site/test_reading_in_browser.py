@@ -71,8 +71,7 @@ def test_on_a_dark_phone_nothing_is_cut_off_unseen(visit, site, page):
 @each_page
 def test_on_a_desktop_all_code_fits_and_all_mathematics_is_typeset(visit, page):
     with visit(page.address, **DESKTOP) as tab:
-        tab.evaluate("document.querySelectorAll('img').forEach(img => img.loading = 'eager')")
-        tab.wait_for_function("[...document.images].every(img => img.naturalWidth > 0)")
+        assert tab.evaluate("[...document.images].every(img => img.naturalWidth > 0)")
         unfold(tab)
         assert tab.evaluate(CUT_OFF, "pre, .table, div.math, .plate") == []
         assert tab.locator(".math:not(:has(mjx-container))").count() == 0

@@ -1,7 +1,6 @@
 """The real book's decks, opened from disk with no network."""
 
 import io
-import os
 import re
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,11 +10,8 @@ from playwright.sync_api import expect
 from pypdf import PdfReader
 
 from breadwater.book import PACKAGE, Book
-from breadwater.errors import UserError
 from breadwater.site.browser import chromium
-from breadwater.site.build import build_site
 from breadwater.site.outline import outline, read_sources
-from breadwater.site.pdf import check_printer
 from breadwater.slides.content import lesson_slides
 
 pytestmark = pytest.mark.slow
@@ -35,19 +31,7 @@ expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    try:
-        check_printer()
-    except UserError as error:
-        give_up = pytest.fail if os.environ.get("CI") else pytest.skip
-        give_up(f"This test needs a browser. {error.message}")
-    out = tmp_path_factory.mktemp("slides") / "course"
-    build_site(BOOK, out, None, solutions=True, pdf=False)
-    return out
-
-
-@pytest.fixture(scope="module")
-def present(site):
+def present(needs_chromium, site):
     """Open a deck, and fail on any script error, failed request or request outside the site."""
     with chromium() as browser:
 
