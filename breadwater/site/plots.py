@@ -12,6 +12,7 @@ from breadwater.site.outline import Page
 
 # With fewer pixels to the inch, a figure's labels are too small to read, so it scrolls instead.
 LEGIBLE_PIXELS_PER_INCH = 52
+NEARLY_FULL = 248  # of 255, for red, green or blue
 
 
 def finish_plots(
@@ -38,11 +39,12 @@ def finish_plots(
 
 def _with_palette(png: bytes) -> bytes:
     """In 256 colours a plot looks the same, and takes less than half the bytes."""
-    buffer = io.BytesIO()
     with Image.open(io.BytesIO(png)) as image:
-        on_paper = Image.alpha_composite(
-            Image.new("RGBA", image.size, "white"), image.convert("RGBA")
-        )
-        few = on_paper.convert("RGB").quantize(method=Image.Quantize.MAXCOVERAGE)
-        few.save(buffer, "png", optimize=True, dpi=image.info.get("dpi"))
+        paper, dpi = Image.new("RGBA", image.size, "white"), image.info.get("dpi")
+        plot = Image.alpha_composite(paper, image.convert("RGBA")).convert("RGB")
+    few = plot.quantize(method=Image.Quantize.MAXCOVERAGE)
+    # The paper must stay exactly white, or its edge shows against the page.
+    few.putpalette([255 if level >= NEARLY_FULL else level for level in few.getpalette() or []])
+    buffer = io.BytesIO()
+    few.save(buffer, "png", optimize=True, dpi=dpi)
     return buffer.getvalue()
