@@ -13,7 +13,7 @@ from markdown_it import MarkdownIt
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
 
-from breadwater.book import find_book, has_tag, read_notebook
+from breadwater.book import CLAIMS, find_book, has_tag, read_notebook
 from breadwater.errors import UserError
 
 Cells = list[NotebookNode]
@@ -133,7 +133,7 @@ def is_exercise_notebook(notebook: NotebookNode) -> bool:
 
 def shown(cells: Cells) -> Cells:
     """The cells that the author has not hidden from every reader."""
-    return [cell for cell in cells if not has_tag(cell, "remove-cell")]
+    return [cell for cell in cells if not has_tag(cell, CLAIMS)]
 
 
 def repeatable(cells: Cells) -> Cells:
