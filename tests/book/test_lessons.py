@@ -3,6 +3,7 @@
 import re
 import subprocess
 import sys
+from itertools import pairwise
 
 import pytest
 from nbformat.v4 import new_markdown_cell, new_notebook
@@ -72,19 +73,38 @@ def test_a_lesson_asks_the_reader_and_ends_with_a_recap(lesson, opening):
 @each_lesson
 def test_a_lesson_needs_no_other_and_its_visible_code_needs_no_folded_code(lesson, opening):
     assert undefined_names(code(opening + lesson.cells, hidden=())) == []
-    assert undefined_names(code(opening, hidden=()) + code(lesson.cells)) == []
+    assert undefined_names(code(opening + lesson.cells)) == []
     assert "pymc" not in "".join(code(opening, hidden=()))
+
+
+def guide_sections():
+    """Each section of the field guide that has code, after the guide's opening cells."""
+    cells = NOTEBOOKS["field_guide"].cells
+    starts = [i for i, cell in enumerate(cells) if re.search(r"(?m)^## ", cell.source)]
+    sections = [cells[start:end] for start, end in pairwise(starts)]
+    return [cells[: starts[0]] + section for section in sections if code(section)]
+
+
+@pytest.mark.parametrize("cells", guide_sections())
+def test_a_section_of_the_field_guide_needs_no_other(cells):
+    assert undefined_names(code(cells, hidden=("remove-cell",))) == []
+    assert undefined_names(code(cells)) == []
+
+
+@pytest.mark.parametrize("name", ["globe", "bakery", "field_guide"])
+def test_the_first_visible_cell_can_be_copied_where_there_is_no_helpers(name):
+    assert "helpers" not in code(NOTEBOOKS[name].cells)[0]
 
 
 @pytest.mark.parametrize(
     "cells",
     [
         *(opening + lesson.cells for lesson, opening in LESSONS if lesson.number in (4, 6, 8)),
-        NOTEBOOKS["field_guide"].cells,
+        *guide_sections(),
     ],
 )
 def test_a_model_can_be_copied_out_with_the_visible_cells_above_it(cells):
-    sources = [re.sub(r"(?m)^style\.use\(\)$", "", source) for source in code(cells)]
+    sources = code(cells)
     last = max(i for i, source in enumerate(sources) if "pm." in source)
     kept = [
         source for source in sources[: last + 1] if "pm." in source or not OUR_TOOLS.search(source)

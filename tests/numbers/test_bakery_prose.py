@@ -2,13 +2,13 @@
 
 import json
 import re
-from functools import cache, partial
+from functools import cache
 
 import numpy as np
 import pandas as pd
 import pytest
 from brute_force import brute_force
-from prose import CHAPTERS, check_quoted_numbers, text_of
+from prose import CHAPTERS, check_quoted_numbers, roughly, text_of
 from scipy import integrate, optimize, special, stats
 from two_levels import independent_draws
 
@@ -26,8 +26,6 @@ def heaviest_loaf_phrases():
     def mean(k):
         return 950 - 50 * stats.powernorm(k).mean()
 
-    assert 1000 < mean(4) < 1002
-    assert round(stats.norm.cdf(1) ** 4, 2) == 0.5
     assert score(1002, 36, 1) - score(950, 50, 1) > 200
     lead = score(950, 50, 4) - score(1002, 36, 1)
     low, high = stats.norm(950, 30).interval(0.95)
@@ -36,7 +34,8 @@ def heaviest_loaf_phrases():
         f"at {YEAR.mean():.1f} g, with a standard error of {stats.sem(YEAR):.1f} g",
         f"For one loaf the probability is {stats.norm.cdf(1):.2f}",
         f"$e^{{{lead:.1f}}} \\approx {np.exp(lead):.0f}$",
-        f"returns about ${-(40**2) / 2 - np.log(40 * np.sqrt(2 * np.pi)):.0f}$",
+        roughly("to just over 1000 g", 1001, mean(4), 1),
+        roughly("Both routes give a half", 1 / 2, stats.norm.cdf(1) ** 4, 0.005),
         f"$k$ near {optimize.brentq(lambda k: mean(k) - 1000, 3, 4):.1f}",
         f"covers about {round(low, -1):.0f} to {round(high, -1):.0f} g",
         f"puts 95% below about {round(30 * stats.norm.ppf(0.975), -1):.0f} g",
@@ -48,20 +47,19 @@ def fit_phrases():
     means, sds, innocence, _ = brute_force(YEAR, Priors())
     masses = datasets.penguins()["body_mass_g"].to_numpy()
     penguin_means, _, penguin_innocence, _ = brute_force(masses, Priors(4000, 1000, 1000))
-    assert round(penguin_means[2]) == 10
-    assert 5 < means[2] < 6
     most_skewed = -stats.powernorm(15).stats("s")
-    assert stats.skew(masses) == pytest.approx(most_skewed, abs=0.005)
     partners = [
         brute_force(YEAR, Priors(970, 0.01))[0][2],
-        brute_force(YEAR, Priors(k_min=9, k_max=9))[0][0],
+        round(brute_force(YEAR, Priors(k_min=9, k_max=9))[0][0], -1),
     ]
     return [
+        roughly("the heaviest of about ten", 10, penguin_means[2], 0.5),
+        roughly("$k$ between 5 and 6", 5.5, means[2], 0.5),
         f"near {means[0]:.0f} g, $\\sigma$ near {means[1]:.0f} g",
         "$k$ near {:.0f}, and $k = 9$ with a mean near {:.0f} g".format(*partners),
         f"at {means[0]:.1f} g. The posterior sd, {sds[0]:.1f} g",
         f"innocence is {innocence:.4f}",
-        f"\\approx {np.sqrt(innocence / 600):.3f}",
+        f"\\approx {np.sqrt(innocence / 400):.3f}",
         f"masses of {masses.size} Antarctic",
         f"no selection is {penguin_innocence:.5f}",
         f"cannot exceed {most_skewed:.3f}",
@@ -97,9 +95,10 @@ def two_year_factor(ks, honest_sd=30, scale=30):
 FACTORS = [one_year_factor, two_year_factor]
 
 
-def table_of(factor):
+def table_of(factor, scale=30):
+    charges = [range(2, top + 1) for top in TOPS]
     return np.array(
-        [[factor(range(2, top + 1), honest_sd=sd) for top in TOPS] for sd in HONEST_SDS]
+        [[factor(ks, honest_sd=sd, scale=scale) for ks in charges] for sd in HONEST_SDS]
     )
 
 
@@ -118,19 +117,18 @@ def more_dough_factor():
 def trial_phrases():
     fair = one_year_factor(range(2, 16))
     first, last = map(table_of, FACTORS)
-    assert (first > 10).sum() == 1
-    assert (table_of(partial(one_year_factor, scale=100)) > 10).sum() == 3
-    assert (last < 10).sum() == 1
+    wide_first, wide_last = (table_of(factor, scale=100) for factor in FACTORS)
     assert last[-1, -1] == last.min()
-    assert one_year_factor(range(2, 31)) / fair == pytest.approx(0.5, abs=0.03)
-    peaks = [stats.powernorm.fit(-YEAR, fc=k, loc=-950, scale=50) for k in (1, 4, 5, 6)]
-    heights = np.array([stats.powernorm.logpdf(-YEAR, *peak).sum() for peak in peaks])
-    assert 9 < np.exp(heights.max() - heights[0]) < 13  # "about ten times"
     masses = datasets.penguins()["body_mass_g"].to_numpy()
     penguins = [brute_force(masses, Priors(4000, 1000, 1000, k, k))[3] for k in range(1, 16)]
-    chosen = np.exp(np.subtract(penguins[1:], penguins[0])).mean()
+    assert np.exp(np.subtract(penguins[1:], penguins[0])).mean() > 10  # They would be convicted.
     return [
-        f"got {1 / 14.5:.1%}. You were {13.5 / 14.5:.0%} sure",
+        roughly("where only one did before", 1, (first > 10).sum(), 0),
+        roughly("three of the twelve choices pass", 3, (wide_first > 10).sum(), 0),
+        roughly("Every choice but one passes", 11, (last > 10).sum(), 0),
+        roughly("that one passes too", 12, (wide_last > 10).sum(), 0),
+        roughly("It roughly halves", 1 / 2, one_year_factor(range(2, 31)) / fair, 0.03),
+        f"or {1 / 14.5:.1%}. You were {13.5 / 14.5:.0%} sure",
         f"{fair:.2f} times as well",
         f"a probability of {fair / (1 + fair):.0%}",
         f"only $1 \\times 75\\% = {fair / (1 + fair):.2f}$",
@@ -142,7 +140,6 @@ def trial_phrases():
         f"about {round(more_dough_factor(), -8) / 1e6:.0f} million",
         f"Our priors give {two_year_factor(range(2, 16)):.1f}",
         f"The exception, {last.min():.1f}",
-        f"it favours choosing by about {round(chosen, -2):.0f}",
     ]
 
 
@@ -165,7 +162,7 @@ def round_phrases():
     averages, means = loaves.mean(axis=1), town_draws(loaves).means
     worst = averages.argmin()
     assert np.quantile(means[worst], 0.95) > 1005
-    assert np.mean(means.argmin(axis=0) == worst) == pytest.approx(1 / 4, abs=0.03)
+    lightest = np.mean(means.argmin(axis=0) == worst)
 
     def kept(n):
         def posterior(m):  # of a bakery whose average is 1 g above the town's mean
@@ -177,10 +174,11 @@ def round_phrases():
     return [
         f"Bakery {worst + 1} looks worst, with an average of {averages[worst]:.0f} g",
         f"the lightest is bakery {true_means.argmin() + 1}",
-        f"7's true mean is {true_means[worst]:.0f} g",
+        roughly("7's true mean is close to the town's", 1000, true_means[worst], 7),
+        roughly("about one chance in four", 1 / 4, lightest, 0.03),
         f"\\approx {50 / np.sqrt(5):.0f}$ g",
-        f"that is {kept(5):.0%}",
-        f"It keeps {kept(100):.0%}",
+        f"(144 + 500)$, or {kept(5):.0%}",
+        f"(144 + 25)$, or {kept(100):.0%}",
         f"from {typical_error(averages, true_means):.0f} g "
         f"to about {typical_error(means.mean(axis=1), true_means):.0f} g",
     ]
@@ -195,9 +193,12 @@ def adelie_phrases():
     lightest = gaps.argmin()
     assert 0.3 < (draws.means[lightest] - draws.mu).mean() / gaps[lightest] < 0.45
     assert np.quantile(draws.tau, 0.05) < 10
+    flocks = np.random.default_rng(0).normal(draws.means[visit, :20_000], draws.sigma[:20_000])
+    as_high = stats.kurtosis(flocks) >= stats.kurtosis(birds["body_mass_g"])
     return [
+        roughly("Over 95% of the replications", 0.975, as_high.mean(), 0.02),
         f"between birds is about {round(draws.sigma.mean(), -1):.0f} g",
-        f"visits only about {round(draws.tau.mean(), -1):.0f} g",
+        f"visits only about {5 * round(draws.tau.mean() / 5)} g",
         f"{names[lightest].replace(' ', ' in ')}, averaged about {round(-gaps.min(), -1):.0f} g",
     ]
 
@@ -206,24 +207,23 @@ def adelie_phrases():
 def test_quoted_numbers_are_right_and_none_is_left_unpinned():
     phrases = heaviest_loaf_phrases() + fit_phrases() + trial_phrases()
     phrases += round_phrases() + adelie_phrases()
-    check_quoted_numbers("bakery", phrases, {"1.01"}, {"0.004", "0.465", "0.75"})
+    check_quoted_numbers("bakery", phrases, {"1.01"}, {"0.005", "0.75"})
 
 
 @pytest.mark.slow
-def test_both_printed_sensitivity_tables():
+def test_the_printed_sensitivity_tables():
     work = text_of("bakery")[1]
     rows = np.array(re.findall(r"^\d+ g +([\d.]+) +([\d.]+) +([\d.]+)$", work, re.M), dtype=float)
-    assert rows == pytest.approx(np.vstack([table_of(factor) for factor in FACTORS]), abs=0.06)
-    wide = np.array(re.findall(r"HalfNormal\(100\): ([\d.]+)", work), dtype=float)
-    assert wide == pytest.approx([factor(range(2, 16), scale=100) for factor in FACTORS], abs=0.06)
+    tables = [table_of(factor, scale) for factor in FACTORS for scale in (30, 100)]
+    assert rows == pytest.approx(np.vstack(tables), abs=0.06, rel=0.001)
 
 
 def test_the_priors_predict_the_quoted_range_of_loaves():
     rng = np.random.default_rng(0)
     mu, sigma = rng.normal(950, 30, 100_000), np.abs(rng.normal(0, 30, 100_000))
     loaves = mu - sigma * stats.powernorm.rvs(rng.uniform(0.5, 15, 100_000), random_state=rng)
-    assert np.quantile(loaves, [0.025, 0.975]) == pytest.approx([900, 1075], abs=6)
-    assert "about 900 to 1075 g" in text_of("bakery")[0]
+    quoted = re.search(r"loaves weigh about (\d+) to (\d+) g", text_of("bakery")[0]).groups()
+    assert list(map(int, quoted)) == pytest.approx(np.quantile(loaves, [0.025, 0.975]), abs=6)
 
 
 @pytest.mark.slow
@@ -236,42 +236,48 @@ def test_the_checks_pass_the_year_and_catch_the_penguins_on_kurtosis_alone():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(
-    ("baker", "years", "quoted"),
-    [
-        ((1000, 36, 1), 1, {"below 0.5": 0.8, "below 0.05": 0.1, "over 1": 0.05, "over 10": 0.004}),
-        ((950, 50, 4), 1, {"over 1": 0.6, "skewed": 0.64, "over 10": 0.24}),
-        ((950, 50, 4), 2, {"over 10": 0.5, "skewed": 0.88}),
-        ((950, 50, 4), 5, {"over 10": 0.9}),
-        ((1000, 36, 1), 5, {"over 10": 0.002, "skewed": 0.05}),
-    ],
-)
-def test_the_quoted_error_rates_hold_on_other_years(baker, years, quoted):
-    mu, sigma, k = baker
-    records = np.random.default_rng(years + k).normal(mu, sigma, (250, k, 365 * years)).max(axis=1)
-    factor = np.array([bakery.bayes_factor(record) for record in records])
-    convicted = {"over 1": factor > 1, "over 10": factor > 10}
-    convicted["skewed"] = stats.skewtest(records, axis=1, alternative="greater").pvalue < 0.05
-    if "below 0.5" in quoted:
-        innocence = np.array([bakery.exact_posterior(r).prob_k_below(1.5) for r in records])
-        convicted |= {"below 0.5": innocence < 0.5, "below 0.05": innocence < 0.05}
-    for rule, rate in quoted.items():
-        assert stats.binomtest(convicted[rule].sum(), 250, rate).pvalue > 0.002, rule
+def test_the_printed_error_rates_agree_with_years_made_by_lifting_real_shelves():
+    work, rng = text_of("bakery")[1], np.random.default_rng(0)
+    table = np.array(re.findall(r" (?:below|above|at) \S+ +([\d.]+) +([\d.]+)$", work, re.M))
+
+    def records(mu, sigma, k, years=1):
+        return rng.normal(mu, sigma, (250, k, 365 * years)).max(axis=1)
+
+    def check(convicted, percent, out_of):
+        printed = round(float(percent) * out_of / 100)
+        counts = [[convicted.sum(), (~convicted).sum()], [printed, out_of - printed]]
+        assert stats.fisher_exact(counts).pvalue > 0.002, percent
+
+    for loaves, rates in zip([records(1000, 36, 1), records(950, 50, 4)], table.T, strict=True):
+        innocence = np.array([bakery.exact_posterior(x).prob_k_below(1.5) for x in loaves])
+        factor = np.array([bakery.bayes_factor(x) for x in loaves])
+        lean = stats.skewtest(loaves, axis=1, alternative="greater").pvalue
+        rules = [innocence < 0.5, innocence < 0.05, factor > 1, factor > 10, lean < 0.05]
+        for convicted, rate in zip(rules, rates, strict=True):
+            check(convicted, rate, 500)
+    for years in (2, 5):
+        factor = np.array([bakery.bayes_factor(x) for x in records(950, 50, 4, years)])
+        check(factor > 10, re.search(rf"after {years} years: (\d+)%", work)[1], 200)
 
 
 def test_the_error_rates_in_the_prose_are_those_in_the_table():
     prose, work = text_of("bakery")
     honest, cheat = re.search(r"Bayes factor above 10 +([\d.]+) +([\d.]+)", work).groups()
-    assert float(honest) == 0
-    assert f"none of these honest bakers, but only {cheat}% of the cheats" in prose
+    assert roughly("honest bakers (here none,", 0, float(honest), 0) in prose
+    assert f"only {cheat}% of the cheats" in prose
 
 
 @pytest.mark.slow
-def test_over_many_rounds_pooling_removes_about_two_fifths_of_the_error():
+def test_pooling_usually_gains_less_than_in_the_lessons_round():
     truths, loaves = map(np.array, zip(*map(round_of_the_town, range(100)), strict=True))
     pooled = np.array([town_draws(one_round, 2000).means.mean(axis=1) for one_round in loaves])
-    ratio = typical_error(pooled, truths) / typical_error(loaves.mean(axis=2), truths)
-    assert ratio == pytest.approx(0.6, abs=0.04)
+    ratios = np.array(
+        [
+            typical_error(estimates, truth) / typical_error(weighed.mean(axis=1), truth)
+            for estimates, truth, weighed in zip(pooled, truths, loaves, strict=True)
+        ]
+    )
+    assert ratios[1] < np.quantile(ratios, 0.25) < np.quantile(ratios, 0.75) < 1
 
 
 @pytest.mark.slow

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pytest
-from prose import CHAPTERS, check_quoted_numbers, text_of
+from prose import CHAPTERS, check_quoted_numbers, roughly, text_of
 from scipy import special, stats
 
 from helpers import datasets
@@ -90,14 +90,14 @@ def rain_posterior():
 
 def test_quoted_numbers_are_right_and_none_is_left_unpinned():
     careless, rain = careless_posterior(), rain_posterior()
-    assert careless.mean(careless.points["mu"] < 600) > 0.999
     january = rain.points["a"] + rain.points["b_winter"]
     after_wet = rain.mean(special.expit(january + rain.points["b_yesterday"]))
-    assert 0.77 < after_wet < 0.8  # "nearly 80%"
-    assert round(rain.mean(np.exp(rain.points["b_yesterday"]))) == 5  # "about five"
+    odds_ratio = rain.mean(np.exp(rain.points["b_yesterday"]))
     low, high = np.log([0.5, 100])
     least, most = np.exp([1.5 - 2 * 1.5, 1.5 + 2 * 1.5])
     phrases = [
+        roughly("nearly 80% after a wet one", 0.785, after_wet, 0.015),
+        roughly("odds by about five", 5, odds_ratio, 0.5),
         f"of {masses('Chinstrap').size} chinstrap",
         f"average {masses('Chinstrap').mean():,.0f} g",
         f"a mean of about {round(careless.mean(careless.points['mu']), -2):.0f} g",

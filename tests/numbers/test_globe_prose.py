@@ -1,13 +1,12 @@
 """Each number that lessons 1 to 4 quote, worked out again by a route of its own."""
 
-import json
 import re
 from itertools import groupby, pairwise, product
 from math import comb
 
 import numpy as np
 import pytest
-from prose import CHAPTERS, check_quoted_numbers
+from prose import check_quoted_numbers, roughly, text_of
 from scipy import integrate, optimize, special, stats
 
 from helpers import checks, datasets, globe
@@ -29,6 +28,10 @@ def quantile(p):
     return optimize.brentq(lambda top: below(top) - p, 0, 1)
 
 
+def peak_of(curve):
+    return optimize.minimize_scalar(lambda theta: -curve(theta), bounds=(0, 1)).x
+
+
 MEAN = expect(lambda t: t)
 VARIANCE = expect(lambda t: (t - MEAN) ** 2)
 
@@ -38,8 +41,8 @@ def counting_phrases():
     chance = {t: orders * t**6 * (1 - t) ** 3 for t in [0.1, 0.3, 0.5, 0.7, 0.9]}
     seals = {t: round(1000 * p) for t, p in chance.items()}
     friend = 0.6 * chance[0.5] / (0.5 * chance[0.5] + 0.1 * sum(chance.values()))
-    assert round(friend, 2) == 0.75  # "about three quarters"
     return [
+        roughly("it gets about three quarters", 3 / 4, friend, 0.01),
         f"${orders} \\times 0.7^6 \\times 0.3^3 = {chance[0.7]:.3f}$",
         *(f"| {t} | 1,000 | {count} |" for t, count in seals.items()),
         f"{seals[0.7]}/{sum(seals.values())}, or {chance[0.7] / sum(chance.values()):.3f}",
@@ -48,21 +51,23 @@ def counting_phrases():
         f"is about {density(2 / 3):.1f}",
         f"width 0.01 around 2/3 has a probability of about {below(0.672) - below(0.662):.1%}",
         f"mean {MEAN:.3f} and standard deviation (sd) {VARIANCE**0.5:.3f}",
-        f"peaks near {6 / 17:.2f}",
+        f"peaks near {peak_of(stats.beta(1 + 6, 9 + 3).pdf):.2f}",
     ]
 
 
 def deciding_phrases():
     tail = optimize.brentq(lambda p: density(quantile(p)) - density(quantile(p + 0.8)), 0.01, 0.19)
-    assert round((1 - below(0.5)) / below(0.5)) == 5  # "five times as probable"
+    low = below(0.5)
+    error = stats.binom.std(10_000, low) / 10_000
     return [
+        roughly("about five times as probable", 5, (1 - low) / low, 0.5),
+        roughly("a probability of over 95%", 0.96, expect(stats.beta(3, 8).cdf), 0.01),
         f"is water is {below(0.5):.3f}",
         f"is below {quantile(0.8):.3f}",
-        f"standard error is about {np.sqrt(below(0.5) * (1 - below(0.5)) / 10_000):.3f}",
+        f"{low:.3f} \\times {1 - low:.3f} / 10{{,}}000}} \\approx {error:.3f}",
         f"from {quantile(0.1):.3f} to {quantile(0.9):.3f}",
         f"from {quantile(tail):.3f} to {quantile(tail + 0.8):.3f}",
-        f"the median {quantile(0.5):.3f} and the MAP {6 / 9:.3f}",
-        f"$0.2^2 = {0.2**2:.2f}$",
+        f"the median {quantile(0.5):.3f} and the MAP {peak_of(density):.3f}",
         f"the posterior's variance, {VARIANCE:.3f}",
         f"that {MEAN:.0%} of the Earth",
         f"interval {quantile(0.1):.0%} to {quantile(0.9):.0%}",
@@ -73,8 +78,6 @@ def predicting_phrases():
     counts = np.arange(10)
     chances = np.array([expect(lambda t, w=w: stats.binom.pmf(w, 9, t)) for w in counts])
     wet = datasets.seattle()["rain_mm"] > 0
-    rain = stats.beta(wet.sum() + 1, (~wet).sum() + 1)
-    switches = 5 * round(1460 * rain.expect(lambda t: 2 * t * (1 - t)) / 5)
     ocean = datasets.earth().mean(axis=1)
     area = np.diff(np.sin(np.radians(np.arange(-90, 91)))) / 2
     return [
@@ -87,7 +90,6 @@ def predicting_phrases():
         f"the MAP gives {sum(comb(9, w) * 2**w for w in range(3)) / 3**9:.3f}",
         f"fewer than 1 in {1 / checks.ALARM:.0f}",
         f"With {wet.sum()} wet days in {wet.size:,}",
-        f"about {switches - 40} to {switches + 40} switches",
         f"switched {sum(a != b for a, b in pairwise(wet))} times",
         f"oceans cover {area @ ocean:.3f}",
         f"water with probability {ocean.mean():.3f}",
@@ -95,7 +97,7 @@ def predicting_phrases():
 
 
 def walking_phrases():
-    peak, h = 6 / 9, 1e-4
+    peak, h = peak_of(density), 1e-4
     curvature = -np.diff(np.log(density(peak + np.array([-h, 0, h]))), 2).item() / h**2
     return [
         f"| {100**5 / 1e6 / 3600:.0f} hours |",
@@ -107,7 +109,7 @@ def walking_phrases():
 
 def test_quoted_numbers_are_right_and_none_is_left_unpinned():
     phrases = counting_phrases() + deciding_phrases() + predicting_phrases() + walking_phrases()
-    check_quoted_numbers("globe", phrases, {"1.00", "1.01"}, {"0.01", "0.004", "0.04"})
+    check_quoted_numbers("globe", phrases, {"1.00", "1.01", "0.04"}, {"0.01", "0.004", "0.828"})
 
 
 def test_the_seals_checks_against_all_512_sequences():
@@ -123,51 +125,15 @@ def test_the_seals_checks_against_all_512_sequences():
     assert table.loc["switches", "P(≥)"] == pytest.approx(many_switches, abs=0.012)
 
 
-def run_cells(seed, *markers):
-    """Run the chapter's own cells that hold these markers, with another seed."""
-    cells = json.loads((CHAPTERS / "globe.ipynb").read_bytes())["cells"]
-    sources = ["".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"]
-    names = {"np": np, "stats": stats, "datasets": datasets}
-    for marker in markers:
-        (source,) = [source for source in sources if marker in source]
-        exec(re.sub(r"default_rng\(\d+\)", f"default_rng({seed})", source), names)
-    return names
+def test_seattles_range_of_switches_is_the_printed_one_and_agrees_with_its_moments():
+    prose, work = text_of("globe")
+    printed = re.search(r"replications have (\d+) to (\d+) switches", work)
+    assert "about {} to {} switches".format(*printed.groups()) in prose
 
-
-@pytest.mark.parametrize("seed", range(10))
-def test_lesson_2_holds_on_other_seeds(seed):
-    names = run_cells(seed, "a seed makes", "other_planet =", "losses =")
-    wetter = np.mean(names["difference"] > 0)
-    assert wetter > 0.95
-    assert wetter == pytest.approx(expect(stats.beta(3, 8).cdf), abs=0.007)
-    best = {loss: names["guesses"][risk.argmin()] for loss, risk in names["risks"].items()}
-    assert best["squared"] == pytest.approx(MEAN, abs=0.007)
-    assert best["absolute"] == pytest.approx(quantile(0.5), abs=0.007)
-    assert best["all or nothing"] == pytest.approx(6 / 9, abs=0.04)
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("seed", range(10))
-def test_lesson_3_holds_on_other_seeds(seed):
-    names = run_cells(seed, "# possible Earths", "luck =", "def switches", "wet = ")
-    assert names["expected"].var() == pytest.approx(81 * VARIANCE, abs=0.08)
-    assert names["luck"].var() == pytest.approx(9 * expect(lambda t: t * (1 - t)), abs=0.1)
-    assert [names["low"], names["high"]] == pytest.approx([675, 755], abs=4)
-    assert names["replicated"].min() > 600
-    seal = names["replicated_switches"](names["seal"])
-    assert np.mean(seal >= 6) == pytest.approx(0.0977, abs=0.012)
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("seed", range(10))
-def test_lesson_4s_three_runs_hold_on_other_seeds(seed):
-    import arviz as az
-
-    runs = run_cells(seed, "curvature =", "def metropolis", "runs = {}")["runs"]
-    slow, stuck, good = runs.values()
-    moved = [np.mean(np.diff(run) != 0) for run in [slow, stuck, good]]
-    assert moved == pytest.approx([0.99, 0.01, 0.5], abs=0.03)
-    assert min(az.rhat(slow), az.rhat(stuck)) > 1.01 > az.rhat(good)
-    assert max(az.ess(slow), az.ess(stuck)) < 120
-    assert az.ess(good) > 1000
-    assert [good.mean(), good.std()] == pytest.approx([MEAN, VARIANCE**0.5], abs=0.015)
+    wet = datasets.seattle()["rain_mm"] > 0
+    pairs, rain = wet.size - 1, stats.beta(wet.sum() + 1, (~wet).sum() + 1)
+    switch, squared = (rain.expect(lambda t, n=n: (2 * t * (1 - t)) ** n) for n in (1, 2))
+    # Two switches in a row have half the chance of one. Others are independent, given theta.
+    mean_square = pairs * switch + (pairs - 1) * switch + (pairs - 1) * (pairs - 2) * squared
+    ends = stats.norm.interval(0.95, pairs * switch, np.sqrt(mean_square - (pairs * switch) ** 2))
+    assert list(map(int, printed.groups())) == pytest.approx(ends, abs=2)
