@@ -141,6 +141,17 @@ def test_a_doubtful_file_names_the_cause_and_the_row(read, content, cause):
         read(content)
 
 
+@pytest.mark.parametrize("top", ["", "Weight (g)\n"])
+@pytest.mark.parametrize("space", [" ", "\N{NO-BREAK SPACE}"])
+def test_a_space_may_group_thousands(read, top, space):
+    assert read(top + "1_250\n1_180,5\n987\n1_320".replace("_", space)) == [1250, 1180.5, 987, 1320]
+
+
+@pytest.mark.parametrize("heavy", ["1038.5", "1 038.5"])
+def test_one_line_that_is_no_single_number_shows_that_all_are_pairs(read, heavy):
+    assert read(f"1,942.9\n2,{heavy}\n3,962.1") == [942.9, 1038.5, 962.1]
+
+
 def test_options_settle_what_is_ambiguous(read):
     assert read("987\n1,002", decimal=".") == [987, 1002]
     assert read("1,002\n1,013", decimal=",") == [1.002, 1.013]

@@ -15,6 +15,7 @@ from helpers.backstage.text_files import check_size, read_text
 MAX_BYTES = 50_000_000
 ONE_COLUMN = "\t"  # a separator that splits nothing
 TWO_NAMES = re.compile(rf"[^,]*,(?! *(in )?{UNIT}$)[^,]*", re.I)  # "day,weight", not "weight, g"
+TWO_WEIGHTS = re.compile(r"[1-9]\d*,[1-9]\d\d|[1-9]\d?,[1-9]\d")  # "950,987", not "950,25"
 
 
 class Row(NamedTuple):
@@ -70,8 +71,13 @@ def _separator(lines: list[str], has_columns: bool, decimal: str | None) -> str:
     for separator in "\t;":
         if 2 * sum(separator in line for line in data) > len(data):
             return separator
-    if 2 * sum(" " in line and all(map(is_value, line.split())) for line in data) > len(data):
-        return ONE_COLUMN if any(re.match(r"\d 0\d\d", line) for line in data) else " "
+    pairs = [line for line in data if line.count(",") == 1 and line.split(",")[0].isdigit()]
+    numbered = 2 * len(pairs) > len(data) and is_numbering([x.split(",")[0] for x in pairs])
+    if numbered and not all(map(is_number, pairs)):  # 4,1038.5 is a day and a weight
+        return ","
+    spaced = [line for line in data if " " in line and all(map(is_value, line.split()))]
+    if 2 * len(spaced) > len(data):
+        return ONE_COLUMN if _are_thousands(spaced) else " "
 
     # That leaves commas, unless the lines are single numbers such as 950,5.
     single = [line for line in data if is_number(line)]
@@ -84,11 +90,18 @@ def _separator(lines: list[str], has_columns: bool, decimal: str | None) -> str:
         return ","
     # No weight starts with 0, so one line such as 1,002 shows that the lines are not pairs.
     could_pair = all(re.search(r",(?!0\d)", line) for line in single)
-    two_weights = not heading and all(re.match(r"[1-9]\d*,[1-9]\d", line) for line in single)
-    numbered = could_pair and is_numbering([line.split(",")[0] for line in single])
-    if not decimal and (two_names or two_weights or numbered):
+    two_weights = not heading and all(TWO_WEIGHTS.match(line) for line in single)
+    if not decimal and (two_names or two_weights or (numbered and could_pair)):
         raise ValueError(
             f"Row {first + 1}, {single[0]!r}, is ambiguous: the comma may part two columns, or "
             'mark decimals or thousands. Pass column=1, decimal="," or decimal=".".'
         )
     return ONE_COLUMN
+
+
+def _are_thousands(lines: list[str]) -> bool:
+    """Whether lines such as 1 250 are single numbers, and not a day and a weight."""
+    if any(re.match(r"\d\d? 0\d\d", line) for line in lines):  # No weight starts with 0.
+        return True
+    grouped = all(line[1] == " " and is_number(line) for line in lines)
+    return grouped and not is_numbering([line[0] for line in lines])
