@@ -7,12 +7,12 @@ gets a new seed, but a cell tagged `fixed-data` makes the same data as ever. The
 notebooks' own assertions and second methods. Exits with an error if any fails.
 """
 
-import contextlib
 import io
 import logging
 import re
 import sys
 from collections.abc import Iterator
+from contextlib import redirect_stderr, redirect_stdout
 from typing import Any
 
 import matplotlib.pyplot as plt
@@ -45,7 +45,7 @@ def failures(cells: list[NotebookNode], shift: int) -> Iterator[str]:
         if not has_tag(cell, "fixed-data"):
             source = GENERATOR.sub(rf"\g<1>{shift} + ", source)
         try:
-            with contextlib.redirect_stdout(io.StringIO()):
+            with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
                 exec(source, scope)
         except AssertionError as error:
             line = error.__traceback__.tb_next.tb_lineno  # type: ignore[union-attr]
