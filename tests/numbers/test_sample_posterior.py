@@ -84,7 +84,7 @@ def test_a_system_that_cannot_fork_gets_the_same_draws(monkeypatch):
     [
         (0, 0, True, "4000 draws diverged.*More draws will not help.*non-centre"),
         (40, 0, False, "R-hat for mu is 1.[1-9].*chains disagree"),
-        (0, 0.95, False, "mu has [0-9]+ effective draws.*Take more draws"),
+        (0, 0.9, False, "mu has [0-9]+ effective draws.*Take more draws"),
     ],
 )
 def test_the_advice_fits_the_cause(shift, stickiness, diverged, advice):
