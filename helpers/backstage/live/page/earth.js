@@ -150,7 +150,7 @@ liveFigure.kinds.earth = (stage, chart) => {
 
   /** Turn the globe to the last of `more` tosses, while they land. */
   function toss(more) {
-    if (more && tossed === last) startAgain();
+    if (more && tossed === last) nextRun();
     const [before, from] = [tossed, facing];
     tossed = Math.min(tossed + more, last);
     const to = tossed ? tossAt(tossed - 1) : from;
@@ -166,8 +166,12 @@ liveFigure.kinds.earth = (stage, chart) => {
     });
   }
 
-  function startAgain() {
+  function nextRun() {
     [runNumber, tossed] = [(runNumber + 1) % runs.length, 0];
+  }
+
+  function startAgain() {
+    nextRun();
     toss(0);
   }
 
